@@ -1,0 +1,21 @@
+// Bundles each file of entrypoints/node into dist/, so that a command loads few files and starts fast.
+import { rm } from 'node:fs/promises';
+import { build } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
+
+await rm('dist', { recursive: true, force: true });
+await build({
+  entryPoints: ['entrypoints/node/*.ts'],
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  external: [...Object.keys(manifest.dependencies), 'utf-8-validate'],
+  // Bundled CommonJS packages call `require` for Node's own modules.
+  banner: {
+    js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
+  },
+  logLevel: 'warning',
+});

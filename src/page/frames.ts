@@ -1,0 +1,79 @@
+import { rejected } from '../protocol/errors';
+import type { Frame, PageArguments, PageResult } from '../protocol/page';
+import { STRIP_ROWS } from '../protocol/page-link';
+
+type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
+
+/** One answer covers about this many pixels, which keeps each task on the page's main thread short. */
+const PIXELS_PER_READ = 2 ** 21;
+
+/** The first and last differing columns of two strips, or nothing when they are equal. */
+export function changedColumns(a: Int32Array, b: Int32Array, width: number): { x: number; width: number } | undefined {
+  let left = width;
+  let right = 0;
+  for (let row = 0; row < a.length; row += width) {
+    let at = row;
+    for (const end = row + left; at < end && a[at] === b[at];) at++;
+    left = at - row;
+    if (left === width) continue;
+    at = row + width;
+    for (const end = row + right; at > end && a[at - 1] === b[at - 1];) at--;
+    right = at - row;
+  }
+  return left < right ? { x: left, width: right - left } : undefined;
+}
+
+/**
+ * Hands renders of the artboard to the hub, sending only what changed. It compares real pixels and trusts no event,
+ * so the hub's reuse of an earlier strip can never be stale.
+ */
+export class Frames {
+  private count = 0;
+  private held?: { frame: Frame; context: Context };
+  /** The strips as last read. `frame` is set only while they all belong to that frame. */
+  private read: { frame?: Frame; strips: Int32Array[] } = { strips: [] };
+  private comparable = false;
+
+  /** Holds a finished render, whose canvas must stay untouched until the next call. */
+  hold(context: Context): Frame {
+    const { width, height } = context.canvas;
+    const frame = { frameId: `${Math.random().toString(36).slice(2)}-${++this.count}`, width, height };
+    this.held = { frame, context };
+    return frame;
+  }
+
+  readFrame({ frameId, baseId, from }: PageArguments['readFrame']): PageResult<'readFrame'> {
+    if (this.held?.frame.frameId !== frameId) throw rejected('canvas_changed', 'The canvas changed. Try again.');
+    const { frame, context } = this.held;
+    if (from === 0) {
+      const base = this.read.frame;
+      this.comparable = !!base && base.frameId === baseId && base.width === frame.width && base.height === frame.height;
+      this.read = { strips: this.comparable ? this.read.strips : [] };
+    }
+    const total = Math.ceil(frame.height / STRIP_ROWS);
+    const end = Math.min(total, from + Math.ceil(PIXELS_PER_READ / (frame.width * STRIP_ROWS)));
+    const strips: PageResult<'readFrame'>['strips'] = [];
+    const parts: Int32Array<ArrayBuffer>[] = [];
+    for (let index = from; index < end; index++) {
+      const rows = Math.min(STRIP_ROWS, frame.height - index * STRIP_ROWS);
+      const pixels = new Int32Array(context.getImageData(0, index * STRIP_ROWS, frame.width, rows).data.buffer);
+      const changed = this.comparable
+        ? changedColumns(pixels, this.read.strips[index], frame.width)
+        : { x: 0, width: frame.width };
+      if (!changed) continue;
+      this.read.strips[index] = pixels;
+      strips.push({ index, ...changed });
+      if (changed.width === frame.width) parts.push(pixels);
+      else
+        for (let at = changed.x; at < pixels.length; at += frame.width)
+          parts.push(pixels.subarray(at, at + changed.width));
+    }
+    if (end === total) this.read.frame = frame;
+    return { strips, next: end < total ? end : undefined, blob: new Blob(parts) };
+  }
+
+  clear(): void {
+    this.held = undefined;
+    this.read = { strips: [] };
+  }
+}

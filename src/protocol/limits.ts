@@ -1,0 +1,20 @@
+/** Every stated limit. Each is above real use, and what passes one is refused before any work starts. */
+export const LIMITS = {
+  canvasPixels: 160_000_000,
+  canvasSide: 32_767,
+  /** One wire message, pixels included. Larger pictures travel in parts. */
+  messageBytes: 512 * 2 ** 20,
+  polygonPoints: 10_000,
+  promptLength: 32_000,
+  /** Text written into an object by `edit_object`. */
+  objectTextLength: 10_000,
+  /** Page titles and object text are cut to this before an agent or a TabBrush page sees them. */
+  labelLength: 200,
+  /** Objects that a page may report. */
+  objects: 50_000,
+  /** Objects that one `view` lists. */
+  objectsPerView: 300,
+  viewSide: 1568,
+  growPixels: 500,
+  callsPerSecond: 1000,
+} as const;

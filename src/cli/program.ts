@@ -2,9 +2,11 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { failureOf } from '../protocol/errors';
+import { addEditCommand } from './edit-command';
 
 export async function runProgram(): Promise<void> {
   const program = new Command('tabbrush').description(description).version(version);
+  addEditCommand(program);
 
   await program.parseAsync().catch((error: unknown) => {
     console.error(`tabbrush: ${failureOf(error).message}`);

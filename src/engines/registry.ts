@@ -1,0 +1,26 @@
+import type { Engine } from './engine';
+import { LOCAL_OPERATIONS, runLocal, type LocalEdit } from './local/run';
+import { localEditOf } from './options';
+
+export const BUILT_IN: Engine = {
+  name: 'builtin',
+  operations: LOCAL_OPERATIONS,
+  uploads: false,
+  bills: false,
+  async prepare(operation, options) {
+    const edit = await localEditOf(options, operation as LocalEdit['operation']);
+    return (picture, mask, hooks) => runLocal(edit, picture, mask, hooks);
+  },
+};
+
+/** The engines that run on this machine's CPU. The first that offers an operation is its default. */
+export function localEngines(home: string): Engine[] {
+  void home;
+  return [BUILT_IN];
+}
+
+/** The services that the user added, the newest first. */
+export async function serviceEngines(home: string): Promise<Engine[]> {
+  void home;
+  return [];
+}

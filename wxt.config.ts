@@ -8,6 +8,8 @@ export default defineConfig({
   modules: ['@wxt-dev/webextension-polyfill'],
   manifest: {
     name: 'TabBrush',
+    description: '__MSG_description__',
+    default_locale: 'en',
     permissions: ['activeTab', 'scripting', 'storage', 'alarms'],
     // Asked for one origin at a time, at a click, when the editor is in another site's frame.
     optional_host_permissions: ['http://*/*', 'https://*/*'],

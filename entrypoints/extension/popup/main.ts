@@ -1,0 +1,3 @@
+import { showPopup } from '../../../src/popup/popup';
+
+void showPopup();

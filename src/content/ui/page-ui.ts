@@ -1,0 +1,86 @@
+import { raiseShield } from './input-shield';
+import { createLayer } from './layer';
+import { MaskOverlay } from './mask-overlay';
+import type { PageUi, PageUiActions, PageUiModel } from './model';
+import { createPageBar } from './page-bar';
+import { PaintSurface } from './paint-surface';
+import { PaintTools } from './paint-tools';
+
+export function createPageUi(actions: PageUiActions, signal: AbortSignal): PageUi {
+  let model: PageUiModel | undefined;
+  let painting: AbortController | undefined;
+  let isDrawDue = false;
+
+  const layer = createLayer(signal);
+  const overlay = new MaskOverlay();
+  const bar = createPageBar(actions, () => (painting ? stopPainting() : startPainting()));
+  const tools = new PaintTools(stopPainting);
+  const surface = new PaintSurface(tools, actions, () => model!.page, drawSoon);
+
+  function draw(): void {
+    isDrawDue = false;
+    if (!model || signal.aborted) return;
+    overlay.draw(model);
+    bar.show(model, painting !== undefined);
+    if (painting) surface.draw();
+  }
+
+  /** However many updates come, there is one drawing for a frame, and none in a hidden tab. */
+  function drawSoon(): void {
+    if (!isDrawDue) requestAnimationFrame(draw);
+    isDrawDue = true;
+  }
+
+  function onPaintKey(event: KeyboardEvent): void {
+    if (event.key === 'Escape') {
+      if (!surface.cancel()) stopPainting();
+    } else if (!event.ctrlKey && !event.metaKey && !event.altKey) tools.shortcut(event);
+  }
+
+  function startPainting(): void {
+    if (painting || model?.agentName === undefined || signal.aborted) return;
+    painting = new AbortController();
+    tools.say();
+    bar.tools.append(tools.element);
+    const content = [surface.element, bar.element];
+    raiseShield(layer, { content, onKey: onPaintKey, onLost: stopPainting, signal: painting.signal });
+    draw();
+  }
+
+  function stopPainting(): void {
+    if (!painting) return;
+    surface.cancel();
+    // Both return to this document first: a browser may drop the listeners of nodes in a frame that goes away.
+    document.adoptNode(surface.element).width = 0;
+    layer.append(bar.element);
+    tools.element.remove();
+    painting.abort();
+    painting = undefined;
+    bar.paintButton.focus({ preventScroll: true });
+  }
+
+  function watchPixelRatio(): void {
+    const changed = (): void => {
+      drawSoon();
+      watchPixelRatio();
+    };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true, signal });
+  }
+
+  watchPixelRatio();
+  addEventListener('resize', drawSoon, { signal });
+  signal.addEventListener('abort', stopPainting);
+
+  return {
+    startPainting,
+    update(next) {
+      const isFirst = model === undefined;
+      model = next;
+      if (next.agentName === undefined) stopPainting();
+      if (!isFirst) return drawSoon();
+      // Take over is there from the moment that sharing starts, whether or not the tab gets a frame.
+      layer.append(overlay.element, bar.element);
+      draw();
+    },
+  };
+}

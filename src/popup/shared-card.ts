@@ -16,12 +16,11 @@ export interface SharedCard {
 export type Run = (work: () => Promise<unknown>) => void;
 
 function activityRow(activity: Activity): HTMLElement {
-  const text = activityText(activity);
   const time = new Date(activity.at).toLocaleTimeString(t('language'), { timeStyle: 'short' });
   return h(
     'li',
     { class: 'row' },
-    h('span', { class: activity.state === 'failed' ? 'clip error' : 'clip', title: text }, text),
+    h('span', { class: activity.state === 'failed' ? 'error' : '' }, activityText(activity)),
     activity.uploads && uploadsTag(),
     h('time', { class: 'muted' }, time),
   );

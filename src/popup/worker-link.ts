@@ -43,6 +43,8 @@ export async function watchState(show: (state: PopupState) => void): Promise<nev
     last = await askWorker((api) => api.state(seen?.version)).catch(() => undefined);
     // The hub connection dies with the worker, so nothing may go on saying "connected".
     show(last ?? { hub: 'connecting', agents: [], shared: seen?.shared ?? [] });
-    if (!last) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    if (last) continue;
+    // A hidden page gets no frames, so a forgotten tab does not keep waking the worker.
+    await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), RETRY_MS));
   }
 }

@@ -31,15 +31,15 @@ export function raiseShield(layer: HTMLElement, { content, onKey, onLost, signal
   body.append(before, ...content, after);
   focus();
 
-  onUser(view, 'keydown', onKey, { signal });
   view.addEventListener('pagehide', onLost, { signal });
-  // An editor's focus trap may take the focus back, and keys then arrive in its own document.
   for (const type of ['keydown', 'keypress', 'keyup'] as const) {
+    onUser(view, type, onKey, { signal });
+    // An editor's focus trap may take the focus back, and keys then arrive in its own document.
     const divert = (event: KeyboardEvent): void => {
       event.stopImmediatePropagation();
       event.preventDefault();
       focus();
-      if (type === 'keydown') onKey(event);
+      onKey(event);
     };
     onUser(window, type, divert, { capture: true, signal });
   }

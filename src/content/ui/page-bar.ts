@@ -24,7 +24,7 @@ export interface PageBar {
 /** Built once and then changed in place, so that Take over never misses a click while the agent works. */
 export function createPageBar(actions: PageUiActions, startPainting: () => void): PageBar {
   const [dot, name] = [h('span', { class: 'dot' }), h('bdi', { class: 'name clip' })];
-  const [status, uploads] = [h('span', { class: 'muted clip' }), uploadsTag()];
+  const [status, uploads] = [h('span', { class: 'muted' }), uploadsTag()];
   const handle = h(
     'div',
     { class: 'handle' },
@@ -62,7 +62,6 @@ export function createPageBar(actions: PageUiActions, startPainting: () => void)
     const { text, tone } = statusOf(model);
     setText(name, agentName ?? 'TabBrush');
     setText(status, text);
-    status.title = text;
     dot.dataset.tone = tone;
     uploads.hidden = !current?.uploads;
     progress.hidden = current?.state !== 'running' || current.progress === undefined;

@@ -32,9 +32,9 @@ export function createPageUi(actions: PageUiActions, signal: AbortSignal): PageU
   }
 
   function onPaintKey(event: KeyboardEvent): void {
-    if (event.key === 'Escape') {
-      if (!surface.cancel()) stopPainting();
-    } else if (!event.ctrlKey && !event.metaKey && !event.altKey) tools.shortcut(event);
+    if (event.type === 'keydown' && !event.ctrlKey && !event.metaKey && !event.altKey) tools.shortcut(event);
+    // On release, or the editor would hear the rest of the key press.
+    if (event.type === 'keyup' && event.key === 'Escape' && !surface.cancel()) stopPainting();
   }
 
   function startPainting(): void {

@@ -1,0 +1,3 @@
+import { showWelcome } from '../../../src/welcome/welcome';
+
+void showWelcome();

@@ -14,7 +14,7 @@ export function createPageUi(actions: PageUiActions, signal: AbortSignal): PageU
   const layer = createLayer(signal);
   const overlay = new MaskOverlay();
   const bar = createPageBar(actions, () => (painting ? stopPainting() : startPainting()));
-  const tools = new PaintTools(stopPainting);
+  const tools = new PaintTools(stopPainting, drawSoon);
   const surface = new PaintSurface(tools, actions, () => model!.page, drawSoon);
 
   function draw(): void {

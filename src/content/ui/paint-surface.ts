@@ -51,7 +51,6 @@ export class PaintSurface {
     onUser(element, 'pointerleave', () => this.move(undefined));
     onUser(element, 'contextmenu', (event) => event.preventDefault());
     onUser(element, 'keydown', (event) => this.onKey(event));
-    tools.addEventListener('change', redraw);
   }
 
   /** Drops the unfinished gesture, and says whether there was one. */

@@ -16,7 +16,7 @@ export function isRound(tool: Tool): boolean {
 }
 
 /** The painting controls. They outlive a spell of painting, so the user finds their tool and size as they left them. */
-export class PaintTools extends EventTarget {
+export class PaintTools {
   readonly element: HTMLElement;
   tool: Tool = 'brush';
   private readonly buttons = new Map<Tool, HTMLElement>();
@@ -24,8 +24,10 @@ export class PaintTools extends EventTarget {
   private readonly readout = h('span', { class: 'readout muted', 'aria-hidden': 'true' });
   private readonly hint = h('p', { role: 'status' });
 
-  constructor(finish: () => void) {
-    super();
+  constructor(
+    finish: () => void,
+    private readonly onChange: () => void,
+  ) {
     for (const tool of Object.keys(TOOLS) as Tool[]) {
       const { shape, key } = TOOLS[tool];
       const element = iconButton(t(`tool_${tool}`), shape, () => this.choose(tool));
@@ -70,6 +72,6 @@ export class PaintTools extends EventTarget {
     for (const [name, element] of this.buttons) element.ariaPressed = String(name === tool);
     setText(this.readout, String(this.size));
     this.say();
-    this.dispatchEvent(new Event('change'));
+    this.onChange();
   }
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'wxt';
 
 const CHROME = {
@@ -25,6 +26,16 @@ export default defineConfig({
   manifestVersion: 3,
   imports: false,
   modules: ['@wxt-dev/webextension-polyfill'],
+  // `npm run dev` opens no browser: the developer's own keeps its pairing and its editors' logins.
+  webExt: { disabled: true },
+  // Mozilla's reviewers rebuild the extension from the sources zip.
+  zip: { excludeSources: ['dist/**', 'test/**', 'bench/**', '*.tgz'] },
+  hooks: {
+    'build:publicAssets': (_wxt, files) => {
+      files.push({ absoluteSrc: resolve('docs/privacy.md'), relativeDest: 'PRIVACY.md' });
+      files.push({ absoluteSrc: resolve('LICENSE'), relativeDest: 'LICENSE' });
+    },
+  },
   manifest: ({ browser }) => ({
     name: 'TabBrush',
     description: '__MSG_description__',

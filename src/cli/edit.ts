@@ -2,6 +2,7 @@ import { LOCAL_OPERATIONS } from '../engines/local/run';
 import { pictureOf } from '../engines/picture';
 import { paste, runEdit } from '../engines/pipeline';
 import { planEdit } from '../engines/plan';
+import { stopWorkers } from '../engines/workers';
 import { homePath } from '../home/paths';
 import type { EditOptions } from '../protocol/edit';
 import { fail } from '../protocol/errors';
@@ -34,6 +35,7 @@ export async function editFile(path: string, flags: EditFlags): Promise<void> {
     paste(patches, mask, image.data, wholeOf(image));
   } finally {
     progress.end();
+    await stopWorkers();
   }
   await writePicture(output, image);
 }

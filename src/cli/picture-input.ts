@@ -1,23 +1,13 @@
-import { sharp } from '../engines/sharp';
+import { decodePicture } from '../engines/sharp';
 import type { Raster } from '../engines/picture';
 import { fail, failureOf } from '../protocol/errors';
 import { wholeOf, type Size } from '../protocol/geometry';
 import { LIMITS } from '../protocol/limits';
 import { isEmptyMask, maskOfBitmap, type Mask } from '../protocol/mask';
 
-/** The file as a viewer shows it: upright, in 8-bit sRGB. */
 export async function readPicture(path: string): Promise<Raster> {
   try {
-    const { data, info } = await sharp(path, {
-      autoOrient: true,
-      failOn: 'error',
-      limitInputPixels: LIMITS.canvasPixels,
-    })
-      .toColourspace('srgb')
-      .ensureAlpha()
-      .raw()
-      .toBuffer({ resolveWithObject: true });
-    return { width: info.width, height: info.height, data };
+    return await decodePicture(path, LIMITS.canvasPixels);
   } catch (error) {
     throw fail('invalid_arguments', `Cannot read ${path} as a picture: ${failureOf(error).message.split('\n')[0]}`);
   }

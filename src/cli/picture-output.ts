@@ -2,7 +2,7 @@ import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import type { Sharp } from 'sharp';
 import type { Raster } from '../engines/picture';
-import { sharp } from '../engines/sharp';
+import { sharpOf } from '../engines/resize';
 import { fail } from '../protocol/errors';
 
 const jpeg = (image: Sharp): Sharp => image.jpeg({ quality: 95, chromaSubsampling: '4:4:4' });
@@ -42,8 +42,7 @@ export function checkOutput(path: string, inputs: string[], image: Raster): void
 }
 
 export async function writePicture(path: string, raster: Raster): Promise<void> {
-  const { width, height, data } = raster;
-  const image = sharp(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
+  const image = sharpOf(raster);
   const bytes = await encoderFor(path)(isOpaque(raster) ? image.removeAlpha() : image).toBuffer();
   writeFileSync(path, bytes);
 }

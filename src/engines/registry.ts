@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import type { Engine } from './engine';
+import { servicesFolder } from './folders';
 import { LOCAL_OPERATIONS, runLocal, type LocalEdit } from './local/run';
 import { localEditOf } from './options';
 
@@ -21,6 +23,7 @@ export function localEngines(home: string): Engine[] {
 
 /** The services that the user added, the newest first. */
 export async function serviceEngines(home: string): Promise<Engine[]> {
-  void home;
-  return [];
+  if (!existsSync(servicesFolder(home))) return [];
+  const [{ readServices }, { engineOf }] = await Promise.all([import('./services/store'), import('./services/engine')]);
+  return (await readServices(home)).map(engineOf);
 }

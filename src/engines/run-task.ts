@@ -4,7 +4,7 @@ import { performTask, type TaskName, type TaskOptions } from './tasks';
 import { throwIfCancelled, Workers } from './workers';
 
 /** Single passes over this many pixels take a few milliseconds: less than starting a thread. */
-const LIGHT_PIXELS = 300_000;
+const LIGHT_PIXELS = 150_000;
 
 export const editWorkers = new Workers('edit-worker', 10_000, { workerType: 'thread', maxWorkers: 2 });
 

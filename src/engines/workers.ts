@@ -11,6 +11,13 @@ export interface WorkerCall {
 /** Workers are always the built ones, also when a test or a benchmark runs this file from source. */
 const BUILT_FOLDER = new URL(import.meta.url.endsWith('.ts') ? '../../dist/' : './', import.meta.url);
 
+const started = new Set<Workers>();
+
+/** Idle workers keep a process alive, so a program that has finished calls this. */
+export async function stopWorkers(): Promise<void> {
+  await Promise.all([...started].map((workers) => workers.stop()));
+}
+
 /** A pool that starts with its first job and ends once it has been idle, so that its memory goes back to the system. */
 export class Workers {
   private pool?: Pool;
@@ -27,6 +34,7 @@ export class Workers {
     const { default: workerpool } = await import('workerpool');
     throwIfCancelled(signal);
     clearTimeout(this.idleTimer);
+    started.add(this);
     this.pool ??= workerpool.pool(fileURLToPath(new URL(`${this.entry}.js`, BUILT_FOLDER)), {
       // Jobs are synchronous loops that cannot clean up, so a cancelled worker is ended at once.
       workerTerminateTimeout: 20,
@@ -45,7 +53,6 @@ export class Workers {
     }
   }
 
-  /** Idle workers keep a process alive, so a command that has finished calls this. */
   async stop(): Promise<void> {
     const pool = this.pool;
     this.pool = undefined;

@@ -1,0 +1,128 @@
+import { expose } from 'comlink';
+import { attempt, fail } from '../protocol/errors';
+import { mapRect, wholeOf } from '../protocol/geometry';
+import type { Frame, PageArguments, PageCall, PageCommand, PageResult } from '../protocol/page';
+import { CONNECT_EVENT } from '../protocol/page-link';
+import { Attachment } from './attachment';
+import { createContext, drawScene, readContext } from './document/draw';
+import { describeObjects, objectMask, requireObject, shownObjects } from './document/object-list';
+import type { Scene } from './document/scene';
+import { Edits } from './edit/edits';
+import { canvasById, probe } from './fabric/find';
+import { IDENTITY } from './fabric/objects';
+import type { Context } from './fabric/types';
+import { Frames } from './frames';
+
+type Commands = { [C in PageCommand]: (args: PageArguments[C]) => PageResult<C> | Promise<PageResult<C>> };
+
+function render(scene: Scene, { toOutput, ...size }: PageArguments['render']): PageResult<'render'> {
+  const context = createContext(size);
+  const { x, y, width, height } = mapRect(toOutput, wholeOf(scene.artboard));
+  context.rect(x, y, width, height);
+  context.clip();
+  context.imageSmoothingQuality = 'medium';
+  drawScene(context, scene, toOutput);
+  return { blob: new Blob([readContext(context, scene)]) };
+}
+
+/** One content script's view of the page, with at most one attached canvas. */
+class Connection {
+  private readonly frames = new Frames();
+  private shared?: { attachment: Attachment; edits: Edits };
+  /** Kept between snapshots, since a fresh one costs a page fault for every thousand pixels. */
+  private frameContext?: Context;
+
+  readonly commands: Commands = {
+    probe,
+    attach: ({ canvasId }) => {
+      const canvas = canvasById(canvasId);
+      if (!canvas) throw fail('not_found', 'That canvas is no longer on the page. Open the popup and share again.');
+      this.detach(false);
+      const attachment = new Attachment(canvas);
+      this.shared = { attachment, edits: new Edits(attachment) };
+      return attachment.state();
+    },
+    detach: ({ keepHistory }) => this.detach(keepHistory),
+    state: async () => (await this.followed()).state(),
+    nextState: () => this.current.attachment.nextState(),
+    objects: async () => {
+      const scene = await this.loaded();
+      return describeObjects(scene, this.current.attachment.ids.sync(scene.layers), shownObjects(scene));
+    },
+    objectMask: async ({ objectId }) => {
+      const scene = await this.loaded();
+      return objectMask(scene, requireObject(this.current.attachment.ids.sync(scene.layers), objectId));
+    },
+    render: async (args) => render(await this.loaded(), args),
+    snapshot: () => this.snapshot(),
+    readFrame: (args) => this.frames.readFrame(args),
+    beginEdit: async (args) => (await this.edits()).begin(args),
+    readPixels: async (args) => (await this.edits()).readPixels(args),
+    stageEdit: async (args) => (await this.edits()).stage(args),
+    commitEdit: async (args) => (await this.edits()).commit(args).then(() => this.snapshot()),
+    editObject: async (args) => (await this.edits()).editObject(args).then(() => this.snapshot()),
+    endEdit: (args) => this.current.edits.end(args),
+    whenIdle: async ({ deadline }) => void (await (await this.followed()).activity.whenIdle(deadline)),
+    undo: async (args) => (await this.edits()).undo(args),
+    redo: async () => {
+      await this.loaded();
+      const { history, stir } = this.current.attachment;
+      return history.redo().finally(stir);
+    },
+  };
+
+  private get current(): { attachment: Attachment; edits: Edits } {
+    if (!this.shared) throw fail('not_found', 'This session is not open: no canvas is shared on this page.');
+    return this.shared;
+  }
+
+  private async followed(): Promise<Attachment> {
+    const { attachment } = this.current;
+    await attachment.follow();
+    return attachment;
+  }
+
+  private async loaded(): Promise<Scene> {
+    const attachment = await this.followed();
+    await attachment.activity.whenLoaded();
+    return attachment.scene();
+  }
+
+  private async edits(): Promise<Edits> {
+    await this.loaded();
+    return this.current.edits;
+  }
+
+  private async snapshot(): Promise<Frame> {
+    const scene = await this.loaded();
+    const { width, height } = scene.artboard;
+    const spare = this.frameContext;
+    const context =
+      spare?.canvas.width === width && spare.canvas.height === height ? spare : createContext(scene.artboard);
+    // It is kept only once it has proved readable, since a tainted canvas stays so.
+    this.frameContext = undefined;
+    context.reset();
+    drawScene(context, scene, IDENTITY);
+    readContext(context, scene, { width: 1, height: 1 });
+    return this.frames.hold((this.frameContext = context));
+  }
+
+  private detach(keepHistory: boolean): undefined {
+    this.frames.clear();
+    this.frameContext = undefined;
+    this.shared?.edits.dropAll();
+    if (keepHistory) return;
+    this.shared?.attachment.close();
+    this.shared = undefined;
+  }
+}
+
+/** Serves the first content script that connects. Each injection of this script serves one. */
+export function awaitConnection(): void {
+  const serve = (event: Event): void => {
+    const { commands } = new Connection();
+    const call: PageCall = (command, args) => attempt(() => commands[command](args));
+    expose(call, (event as MessageEvent).ports[0]);
+  };
+  document.addEventListener(CONNECT_EVENT, serve, { once: true });
+}

@@ -1,0 +1,90 @@
+import {
+  intersect,
+  invert,
+  isEmpty,
+  mapPoint,
+  mapRect,
+  pad,
+  type Matrix,
+  type Rect,
+  type Size,
+} from '../../protocol/geometry';
+import {
+  clipMask,
+  combineMasks,
+  EMPTY_MASK,
+  forEachRun,
+  growMask,
+  maskBounds,
+  maskOfBitmap,
+  maskToBitmap,
+  type Mask,
+} from '../../protocol/mask';
+import { wholePixels } from '../document/object-list';
+
+/** A sampling weight below this cannot change an 8-bit value. */
+const EPSILON = 0.001;
+
+function rimOf(mask: Mask, radius: number, size: Size): Mask {
+  return combineMasks(growMask(mask, radius, size), mask, 'subtract');
+}
+
+export function shrinkMask(mask: Mask, radius: number, size: Size): Mask {
+  return combineMasks(mask, growMask(rimOf(mask, 1, size), radius, size), 'subtract');
+}
+
+function isWholeShift([a, b, c, d, e, f]: Matrix): boolean {
+  const isLevel = [a - 1, b, c, d - 1].every((value) => Math.abs(value) < 1e-9);
+  return isLevel && [e, f].every((value) => Math.abs(value - Math.round(value)) < EPSILON);
+}
+
+/**
+ * The source pixels that may change while every artboard pixel outside `mask` stays the same: those under the mask
+ * that no pixel outside it samples. A canvas samples the four source pixels around each of its own pixels' centres.
+ * `window` is the part of the source that shows.
+ */
+export function sourceMask(mask: Mask, artboard: Size, toArtboard: Matrix, window: Rect): Mask {
+  const toSource = invert(toArtboard);
+  const [a, b, c, d, e, f] = toSource;
+  const shown = wholePixels(window);
+  if (isWholeShift(toSource)) {
+    const rows = mask.rows.map((row) => row.map((x) => x + Math.round(e)));
+    return clipMask({ top: mask.top + Math.round(f), rows }, shown);
+  }
+  const bounds = maskBounds(mask);
+  const rect = intersect(wholePixels(pad(mapRect(toSource, bounds), 1)), shown);
+  if (isEmpty(rect)) return EMPTY_MASK;
+
+  const selected = maskToBitmap(mask, bounds);
+  const allowed = new Uint8Array(rect.width * rect.height);
+  const [stepX, stepY] = toArtboard;
+  for (let row = 0, at = 0; row < rect.height; row++) {
+    const start = mapPoint(toArtboard, { x: rect.x + 0.5, y: rect.y + row + 0.5 });
+    for (let column = 0; column < rect.width; column++, at++) {
+      const x = Math.floor(start.x + column * stepX) - bounds.x;
+      const y = Math.floor(start.y + column * stepY) - bounds.y;
+      if (x >= 0 && x < bounds.width && y >= 0 && y < bounds.height) allowed[at] = selected[y * bounds.width + x];
+    }
+  }
+
+  /** The source pixels along one axis that a sample reads. One that only grazes the image reads its edge. */
+  const taps = (at: number, reach: number, from: number, length: number): number[] => {
+    if (at + reach <= from + EPSILON || at - reach >= from + length - EPSILON) return [];
+    const centre = Math.min(Math.max(at - 0.5, from), from + length - 1);
+    return [Math.floor(centre + EPSILON), Math.ceil(centre - EPSILON)];
+  };
+  const [reachX, reachY] = [(Math.abs(a) + Math.abs(c)) / 2, (Math.abs(b) + Math.abs(d)) / 2];
+  const spread = Math.hypot(toArtboard[0], toArtboard[1]) + Math.hypot(toArtboard[2], toArtboard[3]);
+  forEachRun(rimOf(mask, Math.ceil(spread) + 2, artboard), (y, start, end) => {
+    for (let x = start; x < end; x++) {
+      const point = mapPoint(toSource, { x: x + 0.5, y: y + 0.5 });
+      for (const row of taps(point.y, reachY, shown.y, shown.height)) {
+        for (const column of taps(point.x, reachX, shown.x, shown.width)) {
+          if (column >= rect.x && column < rect.x + rect.width)
+            allowed[(row - rect.y) * rect.width + column - rect.x] = 0;
+        }
+      }
+    }
+  });
+  return maskOfBitmap(allowed, rect);
+}

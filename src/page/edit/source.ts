@@ -1,0 +1,146 @@
+// An edit in an image's own pixels, so that it follows every move, crop and filter of that image.
+import { rejected } from '../../protocol/errors';
+import { compose, intersect, pad, wholeOf, type Matrix, type Rect } from '../../protocol/geometry';
+import { combineMasks, forEachRun, isEmptyMask, maskBounds, maskOfRect, type Mask } from '../../protocol/mask';
+import { checkSize, createContext, needsOwnCanvas, readContext, readScene } from '../document/draw';
+import type { Picture } from '../document/picture';
+import type { Scene } from '../document/scene';
+import {
+  createImage,
+  isImage,
+  setSource,
+  setSourceKey,
+  sizeOf,
+  sourceKey,
+  sourceToScene,
+  sourceWindow,
+} from '../fabric/images';
+import { lineageOf, rootOf } from '../fabric/objects';
+import type { Context, FabricImage, Source } from '../fabric/types';
+import { areEqualIn } from './masked';
+import { canvasChanged, type Locate, type Placement } from './placement';
+import { shrinkMask, sourceMask } from './source-mask';
+
+/** Gives the source for the image to show, with the edit or without it. */
+type Versions = (image: FabricImage) => { edited(): Source; original(): Source };
+
+/** An edit that leaks does so next to the mask. */
+const CHECKED_MARGIN = 24;
+
+/** The canvases that TabBrush put in place of a source, and so may paint on. */
+const ownCanvases = new WeakMap<Source, Context>();
+
+function replacing(next: Source): Versions {
+  return ({ _originalElement: previous }) => ({ edited: () => next, original: () => previous });
+}
+
+/** Copies the source once, and from then on keeps only the rectangle that each edit touches. */
+function painting(patch: ImageBitmap, mask: Mask, rect: Rect): Versions {
+  return ({ _originalElement: previous }) => {
+    const context = ownCanvases.get(previous) ?? createContext(sizeOf(previous));
+    const { canvas } = context;
+    if (canvas !== previous) context.drawImage(previous, 0, 0);
+    ownCanvases.set(canvas, context);
+    const before = context.getImageData(rect.x, rect.y, rect.width, rect.height);
+    const [oldKey, newKey] = [sourceKey(previous), Math.random().toString(36)];
+    return {
+      edited(): Source {
+        forEachRun(mask, (y, start, end) => context.clearRect(start, y, end - start, 1));
+        context.drawImage(patch, rect.x, rect.y);
+        setSourceKey(canvas, newKey);
+        return canvas;
+      },
+      original(): Source {
+        context.putImageData(before, rect.x, rect.y);
+        setSourceKey(canvas, oldKey);
+        return previous;
+      },
+    };
+  };
+}
+
+/** How far beyond plain sampling a source pixel reaches, in artboard pixels, when it is resampled twice. */
+function extraReach(image: FabricImage): number {
+  if (image.resizeFilter) return 4;
+  return lineageOf(image).some((each) => (each._objects ? needsOwnCanvas(each) : each.clipPath)) ? 2 : 0;
+}
+
+export function sourcePlacement(
+  start: Scene,
+  mask: Mask,
+  target: FabricImage,
+  locate: Locate,
+  picture: Picture,
+): Placement {
+  const size = sizeOf(target._originalElement);
+  checkSize(size);
+  const toArtboard = (scene: Scene, image: FabricImage): Matrix =>
+    compose(scene.artboard.fromScene, sourceToScene(image));
+  const [key, matrix] = [sourceKey(target._originalElement), toArtboard(start, target)];
+  const reach = extraReach(target);
+  const inner = reach > 0 ? shrinkMask(mask, reach, start.artboard) : mask;
+  const editable = sourceMask(inner, start.artboard, matrix, sourceWindow(target));
+  if (isEmptyMask(editable)) {
+    throw rejected(
+      'cannot_composite',
+      'The selection holds no whole pixel of that image. Select more, or use target "all".',
+    );
+  }
+  const inPlace = !!start.editor.neverSerializes;
+
+  const find = (scene: Scene): FabricImage => {
+    const image = locate();
+    if (!isImage(image) || sourceKey(image._originalElement) !== key) throw canvasChanged();
+    if (toArtboard(scene, image).some((value, index) => Math.abs(value - matrix[index]) > 1e-6)) throw canvasChanged();
+    return image;
+  };
+
+  return {
+    workSpace: { ...size, mask: editable, output: inPlace ? 'patch' : 'source' },
+    read(scene, rect) {
+      const context = createContext(rect);
+      context.drawImage(find(scene)._originalElement, -rect.x, -rect.y);
+      return readContext(context, scene);
+    },
+    async stage({ canvas }, rect, png) {
+      const versions = inPlace
+        ? painting(await createImageBitmap(png), editable, rect)
+        : replacing((await createImage(canvas, png, size))._originalElement);
+      return (scene) => {
+        const image = find(scene);
+        const { edited, original } = versions(image);
+        const apply = (): void => {
+          setSource(image, edited());
+          picture.adopt(image._originalElement);
+        };
+        const revert = (): void => setSource(image, original());
+        // An aligned, plain source cannot leak, and is the common case on a large photograph.
+        if (!(inPlace && editable.rows.length === mask.rows.length && isPlain(image, matrix))) {
+          checkContained(scene, mask, apply, revert);
+        }
+        return { kind: 'modify', target: rootOf(image), apply, revert };
+      };
+    },
+  };
+}
+
+function isPlain(image: FabricImage, matrix: Matrix): boolean {
+  const isAligned = matrix.every(Number.isInteger) && Math.abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]) === 1;
+  return isAligned && image._element === image._originalElement && !needsOwnCanvas(image);
+}
+
+/** Tries the edit out, since an editor's own filters and classes can draw an image in any way. */
+function checkContained(scene: Scene, mask: Mask, apply: () => void, revert: () => void): void {
+  const rect = intersect(pad(maskBounds(mask), CHECKED_MARGIN), wholeOf(scene.artboard));
+  const before = readScene(scene, rect);
+  apply();
+  try {
+    if (areEqualIn(combineMasks(maskOfRect(rect), mask, 'subtract'), rect, before, readScene(scene, rect))) return;
+  } finally {
+    revert();
+  }
+  throw rejected(
+    'cannot_composite',
+    'The way this editor draws that image would spread the edit outside the selection. Use target "all" to cover it.',
+  );
+}

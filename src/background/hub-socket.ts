@@ -1,0 +1,48 @@
+import { within } from '../protocol/abort';
+import { fail } from '../protocol/errors';
+import { greetHub, type Credentials } from '../protocol/handshake';
+import type { BrowserToHub } from '../protocol/hub';
+import { Peer } from '../protocol/peer';
+
+export interface HubSocket {
+  peer: Peer<BrowserToHub>;
+  version: number;
+  lasting: Credentials;
+  close(): void;
+}
+
+const HANDSHAKE_MS = 5000;
+
+/** Resolves once the other side has proved to be the hub that `credentials` are for. */
+export async function openHubSocket(credentials: Credentials): Promise<HubSocket> {
+  const address = `127.0.0.1:${credentials.port}`;
+  // Browsers slow down a WebSocket that keeps failing, but not a fetch.
+  await fetch(`http://${address}/alive`, { mode: 'no-cors', credentials: 'omit', signal: AbortSignal.timeout(HANDSHAKE_MS) });
+  const socket = new WebSocket(`ws://${address}/browser`);
+  socket.binaryType = 'arraybuffer';
+  const peer = new Peer<BrowserToHub>({
+    send: (head, blob) => socket.send(blob ? new Blob([head, blob as Blob]) : head),
+    wrap: (bytes) => new Blob([bytes]),
+  });
+  const lost = fail('hub_unavailable', 'The TabBrush hub is not running.');
+  const close = (): void => {
+    socket.close();
+    peer.close(lost);
+  };
+  socket.onclose = close;
+  socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+    try {
+      peer.receive(new Uint8Array(data));
+    } catch {
+      close();
+    }
+  };
+  const opened = new Promise((resolve) => (socket.onopen = socket.onerror = resolve));
+  try {
+    const greeted = opened.then(() => greetHub(peer, credentials));
+    return { peer, close, ...(await within(HANDSHAKE_MS, greeted, () => Promise.reject(lost))) };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}

@@ -1,0 +1,43 @@
+import { compose, intersect, invert, isEmpty, mapRect, pad, scaling, unitTo, wholeOf } from '../protocol/geometry';
+import { LIMITS } from '../protocol/limits';
+import type { PageState } from '../protocol/page';
+import { mappingOf, type TabArguments, type TabResult } from '../protocol/tab';
+import type { PageLink } from './page-link';
+import type { Selection } from './selection';
+
+/** A smaller region is enlarged to this, since models see very small images badly. */
+const SMALLEST_SIDE = 256;
+
+export async function view(
+  { region, space }: TabArguments<'view'>,
+  state: PageState,
+  page: PageLink,
+  { mask, owner }: Selection,
+): Promise<TabResult<'view'>> {
+  const whole = mappingOf(space, state);
+  const toArtboard = region ? compose(whole.toArtboard, unitTo(region)) : whole.toArtboard;
+  const native = [Math.hypot(toArtboard[0], toArtboard[1]), Math.hypot(toArtboard[2], toArtboard[3])];
+  const longest = Math.max(...native);
+  const scale = Math.min(LIMITS.viewSide, Math.max(SMALLEST_SIDE, longest)) / longest;
+  const [width, height] = native.map((side) => Math.max(1, Math.round(side * scale)));
+  const toOutput = compose(scaling(width, height), invert(toArtboard));
+  const [{ blob }, all] = await Promise.all([
+    page.call('render', { width, height, toOutput }),
+    page.call('objects', {}),
+  ]);
+  const frame = wholeOf({ width, height });
+  const shown = all.filter(({ bounds }) => !isEmpty(intersect(pad(mapRect(toOutput, bounds), 0.5), frame)));
+  const objects = shown.slice(-LIMITS.objectsPerView);
+  return {
+    width,
+    height,
+    artboard: { width: state.width, height: state.height },
+    mapping: { toArtboard, geometryId: state.geometryId },
+    toOutput,
+    objects,
+    omittedObjects: shown.length - objects.length,
+    owner,
+    mask,
+    blob,
+  };
+}

@@ -7,7 +7,6 @@ import type { Handlers, Peer } from '../protocol/peer';
 import type { HubStatus, PairResult } from '../protocol/popup';
 import { openHubSocket, type HubSocket } from './hub-socket';
 
-
 const RETRY_MS = 500;
 
 interface Owner {

@@ -17,7 +17,11 @@ const HANDSHAKE_MS = 5000;
 export async function openHubSocket(credentials: Credentials): Promise<HubSocket> {
   const address = `127.0.0.1:${credentials.port}`;
   // Browsers slow down a WebSocket that keeps failing, but not a fetch.
-  await fetch(`http://${address}/alive`, { mode: 'no-cors', credentials: 'omit', signal: AbortSignal.timeout(HANDSHAKE_MS) });
+  await fetch(`http://${address}/alive`, {
+    mode: 'no-cors',
+    credentials: 'omit',
+    signal: AbortSignal.timeout(HANDSHAKE_MS),
+  });
   const socket = new WebSocket(`ws://${address}/browser`);
   socket.binaryType = 'arraybuffer';
   const peer = new Peer<BrowserToHub>({

@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { unwrap, type Outcome } from '../protocol/errors';
+import { unwrap } from '../protocol/errors';
 import { randomId } from '../protocol/handshake';
 import { LIMITS } from '../protocol/limits';
 import type { Activity, AgentInfo, CanvasChoice } from '../protocol/popup';
@@ -49,7 +49,7 @@ export class SharedTabs {
     try {
       const link = this.links.get(grantId);
       if (!link) throw endedError('closed');
-      const result = unwrap((await link.call((tab) => tab.run(route, args))) as Outcome<unknown>);
+      const result = unwrap(await link.call((tab) => tab.run(route, args)));
       if (!this.book.get(grantId)) throw endedError('closed');
       return route.command === 'view' ? await finishView(result as ViewResult, args.grid === true) : result;
     } catch (error) {

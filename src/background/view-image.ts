@@ -46,13 +46,19 @@ function drawGrid(context: Context): void {
   context.textBaseline = 'top';
   for (let tenth = 1; tenth < 10; tenth++) {
     const [x, y] = [Math.round((width * tenth) / 10), Math.round((height * tenth) / 10)];
-    for (const [colour, shift] of [['#0007', 0], ['#fff7', 1]] as const) {
+    for (const [colour, shift] of [
+      ['#0007', 0],
+      ['#fff7', 1],
+    ] as const) {
       context.fillStyle = colour;
       context.fillRect(x - shift, 0, 1, height);
       context.fillRect(0, y - shift, width, 1);
     }
     Object.assign(context, { fillStyle: '#fff', strokeStyle: '#000', lineWidth: 3, lineJoin: 'round' });
-    for (const [left, top] of [[x + 3, 3], [3, y + 3]]) {
+    for (const [left, top] of [
+      [x + 3, 3],
+      [3, y + 3],
+    ]) {
       context.strokeText(`0.${tenth}`, left, top);
       context.fillText(`0.${tenth}`, left, top);
     }

@@ -7,6 +7,19 @@ import { addEngineCommand } from './engine-command';
 
 export async function runProgram(): Promise<void> {
   const program = new Command('tabbrush').description(description).version(version);
+  program
+    .command('mcp')
+    .description('Serve the MCP tools on standard input and output')
+    .option('--agent <name>', 'the name that the popup shows, in place of the one the client reports')
+    .action(async ({ agent }: { agent?: string }) => (await import('../mcp/server')).serveMcp(agent));
+  program
+    .command('pair')
+    .description('Print a one-time code that pairs a browser')
+    .action(async () => (await import('./hub-commands')).pair());
+  program
+    .command('stop')
+    .description('Stop the hub')
+    .action(async () => (await import('./hub-commands')).stop());
   addEditCommand(program);
   addEngineCommand(program);
 

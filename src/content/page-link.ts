@@ -12,7 +12,11 @@ const pageFailure = z.object({
   failure: z.object({
     code: z.enum(['browser_rejected', 'action_timeout', 'not_found', 'internal_error']).catch('browser_rejected'),
     message: z.string().transform((text) => text.slice(0, 500)),
-    reason: z.string().regex(/^\w{1,40}$/).optional().catch(undefined),
+    reason: z
+      .string()
+      .regex(/^\w{1,40}$/)
+      .optional()
+      .catch(undefined),
   }),
 });
 

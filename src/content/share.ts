@@ -104,7 +104,10 @@ export class Share {
     if (reason === 'closed' || this.state.history === 'editor') return this.remove();
     this.page.call('detach', { keepHistory: true }).catch(() => undefined);
     this.draw();
-    this.refresh().then(({ canUndo, canRedo }) => canUndo || canRedo || this.remove(), () => this.remove());
+    this.refresh().then(
+      ({ canUndo, canRedo }) => canUndo || canRedo || this.remove(),
+      () => this.remove(),
+    );
   }
 
   /** Leaves the page as it was before sharing, but for the edits. */

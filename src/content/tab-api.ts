@@ -37,7 +37,8 @@ export function serveTab(): void {
         served = shareOf(grantId);
         return served && !served.ended ? { pictureId: served.pictureId } : { ended: served?.ended ?? 'closed' };
       },
-      run: (route, args) => attempt(() => shareOf(route.grantId)?.run(route, args) ?? Promise.reject(endedError('closed'))),
+      run: (route, args) =>
+        attempt(() => shareOf(route.grantId)?.run(route, args) ?? Promise.reject(endedError('closed'))),
       show: (grantId, status) => shareOf(grantId)?.show(status),
       paint: (grantId) => shareOf(grantId)?.paint(),
       end: (grantId, reason) => shareOf(grantId)?.end(reason),

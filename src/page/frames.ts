@@ -4,9 +4,6 @@ import { STRIP_ROWS } from '../protocol/page-link';
 
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
-/** One answer covers about this many pixels, which keeps each task on the page's main thread short. */
-const PIXELS_PER_READ = 2 ** 21;
-
 /** The first and last differing columns of two strips, or nothing when they are equal. */
 export function changedColumns(a: Int32Array, b: Int32Array, width: number): { x: number; width: number } | undefined {
   let left = width;
@@ -42,7 +39,7 @@ export class Frames {
     return frame;
   }
 
-  readFrame({ frameId, baseId, from }: PageArguments['readFrame']): PageResult<'readFrame'> {
+  readFrame({ frameId, baseId, from, to }: PageArguments['readFrame']): PageResult<'readFrame'> {
     if (this.held?.frame.frameId !== frameId) throw rejected('canvas_changed', 'The canvas changed. Try again.');
     const { frame, context } = this.held;
     if (from === 0) {
@@ -50,11 +47,9 @@ export class Frames {
       this.comparable = !!base && base.frameId === baseId && base.width === frame.width && base.height === frame.height;
       this.read = { strips: this.comparable ? this.read.strips : [] };
     }
-    const total = Math.ceil(frame.height / STRIP_ROWS);
-    const end = Math.min(total, from + Math.ceil(PIXELS_PER_READ / (frame.width * STRIP_ROWS)));
     const strips: PageResult<'readFrame'>['strips'] = [];
     const parts: Int32Array<ArrayBuffer>[] = [];
-    for (let index = from; index < end; index++) {
+    for (let index = from; index < to; index++) {
       const rows = Math.min(STRIP_ROWS, frame.height - index * STRIP_ROWS);
       const pixels = new Int32Array(context.getImageData(0, index * STRIP_ROWS, frame.width, rows).data.buffer);
       const changed = this.comparable
@@ -68,8 +63,8 @@ export class Frames {
         for (let at = changed.x; at < pixels.length; at += frame.width)
           parts.push(pixels.subarray(at, at + changed.width));
     }
-    if (end === total) this.read.frame = frame;
-    return { strips, next: end < total ? end : undefined, blob: new Blob(parts) };
+    if (to * STRIP_ROWS >= frame.height) this.read.frame = frame;
+    return { strips, blob: new Blob(parts) };
   }
 
   clear(): void {

@@ -70,8 +70,6 @@ export const pageResults = {
   readFrame: z.object({
     /** The changed columns of each changed strip. `blob` has their RGBA bytes, one strip after another. */
     strips: z.array(z.object({ index: pixel, x: pixel, width: pixel.min(1) })).max(LIMITS.canvasSide),
-    /** The strip to ask for next, until the frame is all read. */
-    next: pixel.optional(),
     blob,
   }),
   beginEdit: size.extend({
@@ -127,8 +125,11 @@ export interface PageArguments {
   /** The artboard, mapped by `toOutput`, well filtered when it shrinks, and transparent beyond its edges. */
   render: Size & { toOutput: Matrix };
   snapshot: None;
-  /** With `baseId` naming the last frame that was read in full, only what differs from that frame is sent. */
-  readFrame: { frameId: string; baseId?: string; from: number };
+  /**
+   * The strips `from` up to `to`, asked for in order. With `baseId` naming the last frame that was read in full, only
+   * what differs from that frame is sent.
+   */
+  readFrame: { frameId: string; baseId?: string; from: number; to: number };
   /**
    * Picks the layer and the work space, and remembers what lies under the mask. `target` is an object's ID, `all`, or
    * `image` for the topmost image under the mask.

@@ -16,9 +16,13 @@ export function makePairingCode(port: number): string {
 /** Reads a code as people paste or type it: in any case or width, with any separators. */
 export async function readPairingCode(code: string): Promise<Credentials | undefined> {
   const plain = code.normalize('NFKC').toUpperCase();
-  const key = plain.replace(/[^0-9A-Z]/g, '').replace(/O/g, '0').replace(/[IL]/g, '1');
+  const key = plain
+    .replace(/[^0-9A-Z]/g, '')
+    .replace(/O/g, '0')
+    .replace(/[IL]/g, '1');
   const digits = Array.from(key, (digit) => DIGITS.indexOf(digit));
   const port = digits.slice(0, PORT_DIGITS).reduce((sum, digit) => sum * 32 + digit, 0);
-  if (digits.length !== PORT_DIGITS + SECRET_DIGITS || digits.includes(-1) || port < 1 || port > 65_535) return undefined;
+  if (digits.length !== PORT_DIGITS + SECRET_DIGITS || digits.includes(-1) || port < 1 || port > 65_535)
+    return undefined;
   return { port, keyId: await sign(key, 'code'), key };
 }

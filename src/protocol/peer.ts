@@ -1,7 +1,7 @@
 import { attempt, fail, unwrap, type Outcome, type TabBrushError } from './errors';
 
 /** A side's methods, as a map from each name to a function from its parameters to its result. */
-type Methods<M> = { [K in keyof M]: (params: never) => unknown };
+export type Methods<M> = { [K in keyof M]: (params: never) => unknown };
 
 export interface Caller {
   /** Aborts when the caller cancels or the connection ends. */

@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import { fail } from '../protocol/errors';
+import { LIMITS } from '../protocol/limits';
+import type { AgentInfo } from '../protocol/popup';
+
+const NAME_LENGTH = 60;
+
+export class Agent {
+  private second = 0;
+  private calls = 0;
+
+  constructor(
+    readonly info: AgentInfo,
+    readonly slot: number,
+  ) {}
+
+  countCall(): void {
+    const second = Math.floor(Date.now() / 1000);
+    this.calls = second === this.second ? this.calls + 1 : 1;
+    this.second = second;
+    if (this.calls > LIMITS.callsPerSecond) {
+      throw fail('rate_limited', `More than ${LIMITS.callsPerSecond} calls in one second. Slow down.`);
+    }
+  }
+}
+
+/** The live MCP clients. An agent's ID follows from its name, folder and slot, so it keeps its grants over a restart. */
+export class Agents {
+  private readonly live = new Map<string, Agent>();
+
+  constructor(private readonly changed: () => void) {}
+
+  get list(): AgentInfo[] {
+    return [...this.live.values()].map(({ info }) => info);
+  }
+
+  /** The agent is listed until `gone` aborts. */
+  register(reported: string, folder: string, wanted: number | undefined, gone: AbortSignal): Agent {
+    // Control and direction marks could make one agent's button look like another's.
+    const name = reported.replace(/\p{C}/gu, '').trim().slice(0, NAME_LENGTH) || 'Agent';
+    const idOf = (slot: number): string =>
+      createHash('sha256')
+        .update(JSON.stringify([name, folder, slot]))
+        .digest('hex');
+    let slot = wanted && !this.live.has(idOf(wanted)) ? wanted : 1;
+    while (this.live.has(idOf(slot))) slot++;
+    const agentId = idOf(slot);
+    const agent = new Agent({ agentId, name: slot > 1 ? `${name} (${slot})` : name, folder: basename(folder) }, slot);
+    this.live.set(agentId, agent);
+    gone.addEventListener('abort', () => {
+      this.live.delete(agentId);
+      this.changed();
+    });
+    this.changed();
+    return agent;
+  }
+}

@@ -1,0 +1,57 @@
+// The pixels of one edit, on their way from the page to an engine and back.
+import pMap from 'p-map';
+import { paste, type Patch, type Picture } from '../engines/picture';
+import { encodeStrip, stripRects, type Strip } from '../projects/png-strips';
+import { rejected } from '../protocol/errors';
+import { wholeOf, type Rect } from '../protocol/geometry';
+import { LIMITS } from '../protocol/limits';
+import { maskBounds } from '../protocol/mask';
+import type { TabResult } from '../protocol/tab';
+import type { Session } from './session';
+
+export type WorkSpace = TabResult<'beginEdit'>;
+
+/** Larger reads are split, to keep each task on the page's main thread short. */
+const PIXELS_PER_READ = 2 ** 21;
+const AT_ONCE = 4;
+
+export function checkPixels(blob: Uint8Array, pixels: number): Uint8Array {
+  if (blob.length !== pixels * 4) throw rejected('bad_reply', 'The page sent pixels of the wrong size.');
+  return blob;
+}
+
+export function pagePicture(session: Session, editId: string, { width, height }: WorkSpace): Picture {
+  if (width * height > LIMITS.canvasPixels) {
+    throw rejected('canvas_too_large', `That image has more than ${LIMITS.canvasPixels / 1e6} megapixels.`);
+  }
+  async function read(rect: Rect): Promise<Uint8Array> {
+    const data = new Uint8Array(rect.width * rect.height * 4);
+    const step = Math.ceil(PIXELS_PER_READ / rect.width);
+    const rows = Array.from({ length: Math.ceil(rect.height / step) }, (_, index) => index * step);
+    const readFrom = async (row: number): Promise<void> => {
+      const part = { ...rect, y: rect.y + row, height: Math.min(step, rect.height - row) };
+      const { blob } = await session.call('readPixels', { editId, rect: part });
+      data.set(checkPixels(blob, part.width * part.height), row * rect.width * 4);
+    };
+    await pMap(rows, readFrom, { concurrency: AT_ONCE });
+    return data;
+  }
+  return { width, height, read };
+}
+
+/** The strips of the PNG that the page asked for, and the part of the work space that it covers. */
+export async function encodeResult(
+  patches: Patch[],
+  space: WorkSpace,
+  picture: Picture,
+): Promise<{ rect: Rect; strips: Strip[] }> {
+  const isSource = space.output === 'source';
+  const rect = isSource ? wholeOf(space) : maskBounds(space.mask);
+  const encode = async (strip: Rect): Promise<Strip> => {
+    const area = { ...strip, x: rect.x, y: rect.y + strip.y };
+    const rgba = isSource ? await picture.read(area) : new Uint8Array(area.width * area.height * 4);
+    paste(patches, space.mask, rgba, area);
+    return encodeStrip(area, rgba);
+  };
+  return { rect, strips: await pMap(stripRects(rect), encode, { concurrency: AT_ONCE }) };
+}

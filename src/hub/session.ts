@@ -1,0 +1,89 @@
+import QuickLru from 'quick-lru';
+import { abortable, within } from '../protocol/abort';
+import { fail, type TabBrushError } from '../protocol/errors';
+import type { GrantInfo, HubToBrowser } from '../protocol/hub';
+import type { Peer } from '../protocol/peer';
+import type { Activity } from '../protocol/popup';
+import type { Mapping, TabArguments, TabCommand, TabResult } from '../protocol/tab';
+import type { Base } from './capture';
+import type { SessionEntry } from './session-log';
+
+/** Blobs reach Node as bytes. */
+type InNode<T> = { [K in keyof T]: T[K] extends Blob ? Uint8Array : T[K] };
+
+export type BrowserPeer = Pick<Peer<HubToBrowser>, 'call' | 'notify'>;
+
+export const PAGE_TIMEOUT_MS = 15_000;
+const VIEWS_KEPT = 100;
+
+export function pageTimeout(): TabBrushError {
+  return fail(
+    'action_timeout',
+    'The page did not answer in time. Its tab may be frozen, or show a dialog: ask the user to open the tab.',
+  );
+}
+
+/** A grant, a live connection and one picture. */
+export class Session {
+  private readonly lifetime = new AbortController();
+  readonly ended = this.lifetime.signal;
+  /** The last frame stored, whose strips the next can reuse. */
+  base?: Base;
+  /** What the page last said, for when it is frozen. */
+  lastState?: TabResult<'state'>;
+  /** Resolves once the first attempt to store the picture is over, with what went wrong if it failed. */
+  opened: Promise<string | undefined> = Promise.resolve(undefined);
+  /** The ID of the `request_edit` that is running. */
+  runningEdit?: string;
+  readonly views = new QuickLru<string, Mapping>({ maxSize: VIEWS_KEPT });
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly entry: SessionEntry,
+    readonly grant: GrantInfo,
+    private readonly browser: BrowserPeer,
+  ) {}
+
+  async call<C extends TabCommand>(
+    command: C,
+    args: InNode<TabArguments<C>>,
+    timeout = PAGE_TIMEOUT_MS,
+  ): Promise<InNode<TabResult<C>>> {
+    this.ended.throwIfAborted();
+    const { grantId, pictureId } = this.grant;
+    const route = { grantId, pictureId, command, deadline: Date.now() + timeout };
+    const answer = abortable(this.browser.call('tab', { ...args, route }), this.ended);
+    return (await within(timeout, answer, () => Promise.reject(pageTimeout()))) as InNode<TabResult<C>>;
+  }
+
+  /** Runs `work` after all earlier work. If `signal` aborts first, it never starts. */
+  inOrder<T>(work: () => Promise<T>, signal: AbortSignal = this.ended): Promise<T> {
+    const earlier = this.queue;
+    const result = abortable(earlier, signal).then(work);
+    this.queue = Promise.allSettled([earlier, result]).then(() => undefined);
+    return result;
+  }
+
+  show(activity: Omit<Activity, 'at'>): void {
+    this.browser.notify('activity', { grantId: this.grant.grantId, activity: { ...activity, at: Date.now() } });
+  }
+
+  /** Tells the user what is being done while it lasts, and how it went. */
+  async showing<T>(activity: Omit<Activity, 'at' | 'state'>, work: () => Promise<T>): Promise<T> {
+    const running = setTimeout(() => this.show({ ...activity, state: 'running' }), activity.uploads ? 0 : 100);
+    let state: Activity['state'] = 'failed';
+    try {
+      const result = await work();
+      state = 'done';
+      return result;
+    } finally {
+      clearTimeout(running);
+      // After the reply, which it would otherwise hold up.
+      setImmediate(() => this.show({ ...activity, state }));
+    }
+  }
+
+  end(reason: TabBrushError): void {
+    this.lifetime.abort(reason);
+  }
+}

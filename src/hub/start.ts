@@ -1,0 +1,77 @@
+import { createServer, type Server } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { ensureFolder } from '../home/paths';
+import { ifPossible, openStore } from '../projects/store';
+import { failureOf } from '../protocol/errors';
+import { STOPPED_ON_PURPOSE } from '../protocol/hub';
+import { CODE_LIFETIME_MS } from '../protocol/pairing-code';
+import { Agents } from './agents';
+import { Browsers } from './browsers';
+import { settleChanges } from './changes';
+import type { Hub } from './context';
+import { Edits } from './edits';
+import { createApp } from './http';
+import { listen } from './listen';
+import { takeHubLock } from './lock';
+import { Pairing } from './pairing';
+import { ensureProject } from './revisions';
+import type { Session } from './session';
+import { SessionLog } from './session-log';
+import { Sessions } from './sessions';
+import { acceptSockets } from './sockets';
+
+/** Long enough for a pairing code, which lives in this process, to be used. */
+const IDLE_MS = CODE_LIFETIME_MS;
+const GOODBYE_MS = 100;
+
+function whenUnused(server: Server, act: () => void): void {
+  let connections = 0;
+  let timer = setTimeout(act, IDLE_MS);
+  server.on('connection', (socket) => {
+    connections++;
+    clearTimeout(timer);
+    socket.once('close', () => --connections === 0 && (timer = setTimeout(act, IDLE_MS)));
+  });
+}
+
+/** Stores the picture as it was shared, and what became of any change that an earlier session left open. */
+function openSession(hub: Hub, session: Session): void {
+  const opening = session.inOrder(async () => {
+    await ensureProject(hub, session);
+    await settleChanges(hub, session);
+    return undefined;
+  });
+  session.opened = opening.catch((error: unknown) => failureOf(error).message);
+}
+
+/** Makes this process the hub of `home`, unless another is. */
+export async function startHub(home: string): Promise<boolean> {
+  const lock = takeHubLock(ensureFolder(home));
+  if (!lock) return false;
+  const store = openStore(home);
+  ifPossible(() => store.journal.prune());
+  const server = createServer();
+  const { port, key } = await listen(server, home);
+
+  function stop(): void {
+    for (const socket of sockets.clients) socket.close(STOPPED_ON_PURPOSE);
+    setTimeout(() => {
+      store.database.close();
+      lock?.close();
+      process.exit();
+    }, GOODBYE_MS);
+  }
+  const hub: Hub = {
+    ...{ home, port, key, store, stop },
+    agents: new Agents(() => hub.browsers.announce(hub.agents.list)),
+    browsers: new Browsers(),
+    pairing: new Pairing(store.database, port),
+    sessions: new Sessions(new SessionLog(store.database), (session) => openSession(hub, session)),
+    edits: new Edits(),
+  };
+  const sockets = acceptSockets(server, hub);
+  server.on('request', getRequestListener(createApp(hub).fetch, { overrideGlobalObjects: false }));
+  whenUnused(server, stop);
+  process.once('SIGTERM', stop);
+  return true;
+}

@@ -1,0 +1,32 @@
+import { fail, rejected } from '../protocol/errors';
+import { compose, intersect, invert, isEmpty, mapPoint, mapRect, scaling, unitTo, wholeOf } from '../protocol/geometry';
+import type { Point, Rect, Size } from '../protocol/geometry';
+import type { Mask } from '../protocol/mask';
+import { mappingOf, type Mapping, type Space } from '../protocol/tab';
+import type { Hub } from './context';
+import { checkPixels } from './edit-pixels';
+import type { Session } from './session';
+
+/** The outline of the thing at a point or in a box. Those are 0..1 of `space`, or artboard pixels with none. */
+export async function findSubject(
+  { home }: Hub,
+  session: Session,
+  { point, box }: { point?: Point; box?: Rect },
+  space: Space | undefined,
+  signal: AbortSignal,
+): Promise<{ mask: Mask; method: string; mapping: Mapping }> {
+  const state = await session.call('state', {});
+  const size = { width: state.width, height: state.height };
+  const mapping = mappingOf(space ?? { geometryId: state.geometryId, toArtboard: scaling(1) }, state);
+  const { toArtboard } = mapping;
+  const at = point && mapPoint(toArtboard, point);
+  const area = intersect(at ? { ...at, width: 1, height: 1 } : mapRect(toArtboard, box!), wholeOf(size));
+  if (isEmpty(area)) throw rejected('invalid_region', 'That lies beside the picture. Call view to see where it is.');
+
+  async function render(rect: Rect, { width, height }: Size): Promise<Uint8Array> {
+    const toOutput = compose(scaling(width, height), invert(unitTo(rect)));
+    return checkPixels((await session.call('render', { width, height, toOutput })).blob, width * height);
+  }
+  void [home, render, signal];
+  throw fail('engine_unavailable', 'This version cannot find a subject. Give a region, polygon or stroke.');
+}

@@ -13,7 +13,8 @@ await build({
   platform: 'node',
   target: 'node20',
   external: [...Object.keys(manifest.dependencies), 'utf-8-validate'],
-  // Bundled CommonJS packages call `require` for Node's own modules.
+  // Bundled CommonJS packages use `__filename`, and call `require` for Node's own modules.
+  define: { __filename: 'import.meta.url' },
   banner: {
     js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
   },

@@ -13,6 +13,14 @@ export async function runProgram(): Promise<void> {
     .option('--agent <name>', 'the name that the popup shows, in place of the one the client reports')
     .action(async ({ agent }: { agent?: string }) => (await import('../mcp/server')).serveMcp(agent));
   program
+    .command('setup')
+    .description('Print the extension folder, a pairing code, and the configuration for each MCP client')
+    .action(async () => (await import('./setup')).setup());
+  program
+    .command('doctor')
+    .description('Check each link from the program to a shared tab, and say how to mend it')
+    .action(async () => (await import('./doctor')).doctor());
+  program
     .command('pair')
     .description('Print a one-time code that pairs a browser')
     .action(async () => (await import('./hub-commands')).pair());

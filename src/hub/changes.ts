@@ -1,5 +1,6 @@
 // Every change to a canvas goes this way, so that it happens at most once, never late, and with a known outcome.
 import type { Change } from '../projects/journal';
+import type { StoredPicture } from '../projects/pictures';
 import { ifPossible } from '../projects/store';
 import { failureOf, TabBrushError, type Failure } from '../protocol/errors';
 import type { Frame } from '../protocol/page';
@@ -32,13 +33,14 @@ function withOutcome(error: unknown, editId: string, applied: Failure['applied']
 async function finish(hub: Hub, session: Session, change: Change, frame?: Frame): Promise<object> {
   const { database, projects, journal } = hub.store;
   const { editId, projectId, record } = change;
-  const picture = record && (await storeFrame(hub, session, frame));
-  return database.transaction(() => {
-    const stored = picture && projects.addRevision(projectId, picture, record);
-    const reply = { ...change.reply, ...(stored && { revision: stored.revision, fileKey: stored.fileKey }) };
-    journal.close(editId, 'applied', reply);
-    return reply;
-  });
+  const close = (picture?: StoredPicture): object =>
+    database.transaction(() => {
+      const stored = record && picture && projects.addRevision(projectId, picture, record);
+      const reply = { ...change.reply, ...(stored && { revision: stored.revision, fileKey: stored.fileKey }) };
+      journal.close(editId, 'applied', reply);
+      return reply;
+    });
+  return record ? storeFrame(hub, session, close, frame) : close();
 }
 
 /** Asks the page what became of each change whose outcome was lost. Nothing is replayed or rolled back. */
@@ -74,6 +76,7 @@ export async function makeChange(
   signal.throwIfAborted();
   checkWritable(hub, session);
   const change = { ...intent, grantId, agentId, projectId: session.entry.projectId! };
+  hub.store.projects.checkExists(change.projectId);
   hub.store.journal.open(change);
 
   const made = await commit(Date.now() + PAGE_TIMEOUT_MS - ANSWER_MARGIN_MS).catch(async (error: unknown) => {

@@ -2,6 +2,7 @@
 import type { Patch, Picture } from '../engines/picture';
 import { pngParts } from '../projects/png-strips';
 import type { RevisionRecord } from '../projects/projects';
+import { wholeOf, type Rect } from '../protocol/geometry';
 import type { Mask } from '../protocol/mask';
 import type { Frame } from '../protocol/page';
 import type { TabArguments } from '../protocol/tab';
@@ -21,27 +22,41 @@ export interface PixelWork {
 export interface PixelEdit {
   begin: TabArguments<'beginEdit'>;
   record: RevisionRecord;
-  compute(work: PixelWork): Promise<Patch[]>;
+  /** Gives patches, or a finished PNG of all of the work space. */
+  compute(work: PixelWork): Promise<Patch[] | Buffer>;
   reply(space: WorkSpace): object;
+}
+
+async function pngOf(
+  result: Patch[] | Buffer,
+  space: WorkSpace,
+  picture: Picture,
+): Promise<{ rect: Rect; blob: Buffer }> {
+  if (!Array.isArray(result)) return { rect: wholeOf(space), blob: result };
+  const { rect, strips } = await encodeResult(result, space, picture);
+  return { rect, blob: Buffer.concat(pngParts(rect, strips)) };
 }
 
 /** Call it in the session's order. */
 export async function placePixels(hub: Hub, session: Session, edit: PixelEdit, signal: AbortSignal): Promise<object> {
-  const { begin, record } = edit;
+  const { begin } = edit;
   const { editId } = begin;
-  const { projects, pictures } = hub.store;
+  const record = { ...edit.record, editId };
+  const { projects, pictures, sweeper } = hub.store;
   const projectId = await prepareProject(hub, session);
   try {
     const space = await session.call('beginEdit', begin);
     const picture = pagePicture(session, editId, space);
     const keep = async (patches: Patch[], mask: Mask): Promise<void> => {
       const { rect, strips } = await encodeResult(patches, { ...space, mask, output: 'patch' }, picture);
-      projects.addRevision(projectId, await pictures.write(rect, strips), { ...record, kind: 'result' });
+      await sweeper.storing(
+        () => pictures.write(rect, strips),
+        (stored) => projects.addRevision(projectId, stored, { ...record, kind: 'result' }),
+      );
     };
-    const patches = await edit.compute({ picture, mask: space.mask, projectId, keep });
+    const result = await edit.compute({ picture, mask: space.mask, projectId, keep });
     signal.throwIfAborted();
-    const { rect, strips } = await encodeResult(patches, space, picture);
-    await session.call('stageEdit', { editId, rect, blob: Buffer.concat(pngParts(rect, strips)) });
+    await session.call('stageEdit', { editId, ...(await pngOf(result, space, picture)) });
     const commit = async (deadline: number): Promise<{ frame: Frame }> => {
       return { frame: await session.call('commitEdit', { editId, deadline }) };
     };

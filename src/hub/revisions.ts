@@ -5,11 +5,18 @@ import { capture } from './capture';
 import type { Hub } from './context';
 import type { Session } from './session';
 
-/** Stores the given frame, or else a new snapshot. Call it in the session's order. */
-export async function storeFrame({ store }: Hub, session: Session, frame?: Frame): Promise<StoredPicture> {
-  frame ??= await session.call('snapshot', {});
-  session.base = await capture(frame, (args) => session.call('readFrame', args), store.pictures, session.base);
-  return session.base.picture;
+/** Stores the given frame, or else a new snapshot, and has `addRow` record it. Call it in the session's order. */
+export async function storeFrame<T>(
+  { store }: Hub,
+  session: Session,
+  addRow: (picture: StoredPicture) => T,
+  given?: Frame,
+): Promise<T> {
+  const frame = given ?? (await session.call('snapshot', {}));
+  return store.sweeper.storing(async () => {
+    session.base = await capture(frame, (args) => session.call('readFrame', args), store.pictures, session.base);
+    return session.base.picture;
+  }, addRow);
 }
 
 /** The session's project, if it has one yet and the user has not deleted it since. */
@@ -22,7 +29,9 @@ export async function ensureProject(hub: Hub, session: Session): Promise<string>
   const known = projectIdOf(hub, session);
   if (known) return known;
   const { title, origin } = session.grant;
-  const projectId = hub.store.projects.continueOrStart(await storeFrame(hub, session), title, origin);
+  const projectId = await storeFrame(hub, session, (picture) =>
+    hub.store.projects.continueOrStart(picture, title, origin),
+  );
   hub.sessions.setProject(session, projectId);
   return projectId;
 }

@@ -47,6 +47,15 @@ export class Journal {
     return this.database.all<Row>("SELECT * FROM changes WHERE grantId = ? AND state = 'open'", grantId).map(changeOf);
   }
 
+  /** Keeps only each change's outcome, which its agent may still ask for after the project is deleted. */
+  forget(projectId: string): void {
+    this.database.run(
+      `UPDATE changes SET record = NULL, reply = json_remove(reply, '$.above', '$.revision', '$.fileKey')
+       WHERE projectId = ?`,
+      projectId,
+    );
+  }
+
   prune(): void {
     this.database.run('DELETE FROM changes WHERE createdAt < ?', Date.now() - KEPT_MS);
   }

@@ -22,19 +22,20 @@ export interface RevisionRecord {
   engine?: string;
   /** With any prompt already redacted. */
   arguments?: object;
+  /** Ties an edit to the `result` that held its paid output until then. */
+  editId?: string;
 }
 
 export interface Revision extends Pick<StoredPicture, 'hash' | 'width' | 'height' | 'bytes'> {
   /** Random, so it also serves as the secret in the asset URL. */
   fileKey: string;
   projectId: string;
-  revision: number;
+  /** Counts from 1 and is never reused. A `result` has none. */
+  revision: number | null;
+  kind: RevisionRecord['kind'];
 }
 
 export class Projects {
-  /** Called after each change, with the project's ID. */
-  readonly listeners = new Set<(projectId: string) => void>();
-
   constructor(
     private readonly database: Database,
     private readonly pictures: Pictures,
@@ -46,6 +47,13 @@ export class Projects {
 
   revision(fileKey: string): Revision | undefined {
     return this.database.get<Revision>('SELECT * FROM revisions WHERE fileKey = ?', fileKey);
+  }
+
+  /** For work that began on a project, which the user may have deleted since. */
+  checkExists(projectId: string): void {
+    if (!this.get(projectId)) {
+      throw fail('write_denied', 'The user has just deleted this project. Ask them whether to go on.');
+    }
   }
 
   /** The write check. `bytes` is the room that the caller is about to need. */
@@ -73,23 +81,27 @@ export class Projects {
     });
   }
 
+  /** Call it within `Sweeper.storing`. Any revision but a `result` becomes the current one. */
   addRevision(projectId: string, { hash, width, height, bytes }: StoredPicture, record: RevisionRecord): Revision {
     const [fileKey, now] = [randomId(), Date.now()];
-    const { kind, agent = null, operation = null, engine = null } = record;
-    const revision = this.database.transaction(() => {
+    const { kind, agent = null, operation = null, engine = null, editId = null } = record;
+    return this.database.transaction(() => {
+      this.checkExists(projectId);
+      this.database.run('UPDATE projects SET updatedAt = ? WHERE projectId = ?', now, projectId);
+      if (kind !== 'result') {
+        this.database.run(
+          'UPDATE projects SET lastRevision = lastRevision + 1, fileKey = ? WHERE projectId = ?',
+          ...[fileKey, projectId],
+        );
+        this.database.run("DELETE FROM revisions WHERE kind = 'result' AND editId = ?", editId);
+      }
       this.database.run(
-        'UPDATE projects SET lastRevision = lastRevision + 1, updatedAt = ?, fileKey = coalesce(?, fileKey) WHERE projectId = ?',
-        ...[now, kind === 'result' ? null : fileKey, projectId],
+        `INSERT INTO revisions SELECT ?, projectId, iif(fileKey = ?, lastRevision, NULL), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?
+         FROM projects WHERE projectId = ?`,
+        ...[fileKey, fileKey, kind, hash, width, height, bytes, agent, operation, engine],
+        ...[record.arguments ? JSON.stringify(record.arguments) : null, editId, now, projectId],
       );
-      this.database.run(
-        'INSERT INTO revisions SELECT ?, projectId, lastRevision, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM projects WHERE projectId = ?',
-        ...[fileKey, kind, hash, width, height, bytes, agent, operation, engine],
-        ...[record.arguments ? JSON.stringify(record.arguments) : null, now, projectId],
-      );
-      return this.revision(fileKey);
+      return this.revision(fileKey)!;
     });
-    if (!revision) throw fail('write_denied', 'The user has deleted this project.');
-    for (const listener of this.listeners) listener(projectId);
-    return revision;
   }
 }

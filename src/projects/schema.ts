@@ -16,7 +16,7 @@ export const MIGRATIONS = [
   CREATE TABLE revisions (
     fileKey TEXT PRIMARY KEY,
     projectId TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
-    revision INTEGER NOT NULL,
+    revision INTEGER,
     kind TEXT NOT NULL,
     hash TEXT NOT NULL,
     width INTEGER NOT NULL,
@@ -26,10 +26,17 @@ export const MIGRATIONS = [
     operation TEXT,
     engine TEXT,
     arguments TEXT,
+    editId TEXT,
     createdAt INTEGER NOT NULL,
     UNIQUE (projectId, revision)
   );
   CREATE INDEX revisionsByHash ON revisions (hash);
+  CREATE INDEX unappliedResults ON revisions (editId) WHERE kind = 'result';
+
+  CREATE TABLE discarded (hash TEXT PRIMARY KEY);
+  CREATE TRIGGER discardPicture AFTER DELETE ON revisions BEGIN
+    INSERT INTO discarded SELECT old.hash WHERE old.hash NOT IN discarded;
+  END;
 
   CREATE TABLE usage (
     editId TEXT PRIMARY KEY,
@@ -66,7 +73,7 @@ export const MIGRATIONS = [
     editId TEXT PRIMARY KEY,
     grantId TEXT NOT NULL,
     agentId TEXT NOT NULL,
-    projectId TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    projectId TEXT NOT NULL,
     state TEXT NOT NULL,
     record TEXT,
     reply TEXT NOT NULL,

@@ -9,8 +9,8 @@ export function exportPicture(call: Call): Promise<object> {
   return inTurn(call, () =>
     session.showing({ action: 'export' }, async () => {
       const projectId = await prepareProject(hub, session);
-      const picture = await storeFrame(hub, session);
-      const stored = projects.addRevision(projectId, picture, { kind: 'export', agent: agent.name });
+      const record = { kind: 'export', agent: agent.name } as const;
+      const stored = await storeFrame(hub, session, (picture) => projects.addRevision(projectId, picture, record));
       const { fileKey, revision, width, height, hash } = stored;
       return {
         imageKey: fileKey,

@@ -5,11 +5,12 @@ import { blurCells, meanColours, sumCells } from './cells';
 import { clamped } from './colour';
 
 /**
- * The size in pixels of the detail that is to vanish. Text is at most as tall as its area's shorter side, so the size
- * follows that, up to a share of the picture beyond which a large area would turn into one flat colour.
+ * The size in pixels of the detail that is to vanish. It follows the tallest word that the area could hold,
+ * up to a share of the picture beyond which a large area would turn into one flat colour.
  */
 export function obscureScale(area: Size, picture: Size, strength = 0.5): number {
-  const textHeight = Math.min(area.width, area.height, Math.max(picture.width, picture.height) / 6);
+  const longer = ({ width, height }: Size): number => Math.max(width, height);
+  const textHeight = Math.min(area.width, area.height, longer(area) / 2, longer(picture) / 6);
   return Math.max(2, strength * Math.max(textHeight, 24));
 }
 
@@ -41,7 +42,7 @@ export function blur(image: Raster, inside: Uint8Array, scale: number): void {
 
 export function pixelate(image: Raster, inside: Uint8Array, scale: number): void {
   const { width, height, data } = image;
-  const side = Math.ceil(1.25 * scale);
+  const side = Math.ceil(scale);
   leaveOutOpenSpace(image, inside, 2 * scale);
   const cells = sumCells(image, inside, side);
   const means = new Uint8ClampedArray(meanColours(cells));

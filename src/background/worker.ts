@@ -48,7 +48,8 @@ export class Worker {
         },
         tab: ({ route, ...args }) => this.tabs.run(route, args),
         activity: ({ grantId, activity }) => this.tabs.record(grantId, activity),
-        ping: () => undefined,
+        // Socket traffic keeps Chrome's worker alive. Firefox counts only calls to the extension API.
+        ping: () => void browser.runtime.getPlatformInfo(),
       },
     });
     void this.hub.connect();

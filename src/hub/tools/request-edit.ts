@@ -18,7 +18,7 @@ async function edit(call: Call, args: ToolArguments<'request_edit'>, { signal, o
   const plan = await planEdit(options, hub.home);
   const { operation, engine, uploads } = plan;
   const activity = { action: 'edit', operation, engine, uploads } as const;
-  const redacted = { ...options, target, ...(options.prompt !== undefined && { prompt: '[redacted]' }) };
+  const redacted = { ...args, sessionId: undefined, prompt: options.prompt === undefined ? undefined : '[redacted]' };
 
   let shownAt = Date.now();
   function showProgress(progress: number): void {

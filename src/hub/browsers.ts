@@ -22,6 +22,8 @@ export class Browsers {
   private readonly connected = new Map<string, { socket: WebSocket; peer: Peer<HubToBrowser> }>();
   /** When each was last connected. One that is absent here was, at most, until this hub started. */
   private readonly leftAt = new Map<string, number>();
+  /** Every open socket, also one that has not reported yet. */
+  private readonly admitted = new Map<WebSocket, string>();
   private readonly startedAt = Date.now();
   private readonly arrivals = new EventEmitter().setMaxListeners(0);
 
@@ -56,13 +58,21 @@ export class Browsers {
     browser.socket.terminate();
   }
 
+  /** For a browser that is no longer paired. */
+  expel(browserId: string): void {
+    this.drop(browserId);
+    for (const [socket, owner] of this.admitted) if (owner === browserId) socket.terminate();
+  }
+
   serve(hub: Hub, browserId: string, socket: WebSocket, peer: Peer<HubToBrowser>): void {
+    this.admitted.set(socket, browserId);
     const isCurrent = (): boolean => this.connected.get(browserId)?.peer === peer;
     const pings = setInterval(() => {
       within(PING_ANSWER_MS, peer.call('ping', {}), () => socket.terminate()).catch(() => undefined);
     }, PING_MS);
     peer.closed.addEventListener('abort', () => {
       clearInterval(pings);
+      this.admitted.delete(socket);
       if (isCurrent()) this.drop(browserId);
     });
     peer.serve<Omit<BrowserToHub, keyof HandshakeMethods>>({
@@ -84,7 +94,7 @@ export class Browsers {
         if (!session) throw endedError('closed');
         return (await findSubject(hub, session, { point }, undefined, signal)).mask;
       },
-      fileCenter: async () => ({ url: await fileCenterUrl(hub) }),
+      fileCenter: () => ({ url: fileCenterUrl(hub, browserId) }),
     });
   }
 }

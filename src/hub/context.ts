@@ -2,6 +2,7 @@ import type { Store } from '../projects/store';
 import type { Agents } from './agents';
 import type { Browsers } from './browsers';
 import type { Edits } from './edits';
+import type { Access } from './file-center/access';
 import type { Pairing } from './pairing';
 import type { Sessions } from './sessions';
 
@@ -17,5 +18,6 @@ export interface Hub {
   pairing: Pairing;
   sessions: Sessions;
   edits: Edits;
+  access: Access;
   stop(): void;
 }

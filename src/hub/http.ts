@@ -1,7 +1,6 @@
 import { open } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { Hono } from 'hono';
-import { sign } from '../protocol/handshake';
 import type { Hub } from './context';
 
 /** Any other name is a page that has pointed its own domain at this machine. */
@@ -13,8 +12,9 @@ export function assetUrl({ port }: Hub, fileKey: string): string {
   return `http://127.0.0.1:${port}/assets/${fileKey}.png`;
 }
 
-export async function fileCenterUrl({ port, key }: Hub): Promise<string> {
-  return `http://127.0.0.1:${port}/#${await sign(key, 'file-center')}`;
+/** A link that works once. What a browser's link opens ends when that browser is unpaired. */
+export function fileCenterUrl({ port, access }: Hub, browserId?: string): string {
+  return `http://127.0.0.1:${port}/#ticket=${access.newTicket({ browserId })}`;
 }
 
 export function createApp(hub: Hub): Hono {
@@ -36,6 +36,12 @@ export function createApp(hub: Hub): Hono {
       'Cache-Control': 'no-store',
       'X-Content-Type-Options': 'nosniff',
     });
+  });
+  // Most hubs never show File Center, so it is loaded when it is first asked for.
+  let fileCenter: Promise<Hono> | undefined;
+  app.all('*', async ({ req }) => {
+    fileCenter ??= import('./file-center/app').then(({ createFileCenter }) => createFileCenter(hub));
+    return (await fileCenter).fetch(req.raw);
   });
   return app;
 }

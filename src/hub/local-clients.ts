@@ -21,7 +21,7 @@ export function localHandlers(hub: Hub, closed: AbortSignal): Handlers<Omit<Loca
       return runTool(hub, agent, request, caller);
     },
     pairingCode: async () => ({ code: await hub.pairing.newCode() }),
-    fileCenter: async () => ({ url: await fileCenterUrl(hub) }),
+    fileCenter: () => ({ url: fileCenterUrl(hub) }),
     status: () => ({
       version,
       pid: process.pid,

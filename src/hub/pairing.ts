@@ -17,6 +17,14 @@ export class Pairing {
     return this.database.all('SELECT 1 FROM browsers').length;
   }
 
+  list(): { browserId: string; userAgent: string; pairedAt: number }[] {
+    return this.database.all('SELECT browserId, name AS userAgent, pairedAt FROM browsers ORDER BY pairedAt DESC');
+  }
+
+  remove(browserId: string): void {
+    this.database.run('DELETE FROM browsers WHERE browserId = ?', browserId);
+  }
+
   async newCode(): Promise<string> {
     const code = makePairingCode(this.port);
     const { keyId, key } = (await readPairingCode(code))!;

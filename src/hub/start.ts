@@ -10,6 +10,7 @@ import { Browsers } from './browsers';
 import { settleChanges } from './changes';
 import type { Hub } from './context';
 import { Edits } from './edits';
+import { Access } from './file-center/access';
 import { createApp } from './http';
 import { listen } from './listen';
 import { takeHubLock } from './lock';
@@ -68,6 +69,7 @@ export async function startHub(home: string): Promise<boolean> {
     pairing: new Pairing(store.database, port),
     sessions: new Sessions(new SessionLog(store.database), (session) => openSession(hub, session)),
     edits: new Edits(),
+    access: new Access(),
   };
   const sockets = acceptSockets(server, hub);
   server.on('request', getRequestListener(createApp(hub).fetch, { overrideGlobalObjects: false }));

@@ -10,7 +10,7 @@ export class Database {
   private readonly sqlite: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement<[Value[]]>>();
 
-  constructor(path: string) {
+  constructor(readonly path: string) {
     this.sqlite = new Sqlite(path);
     const [{ user_version: version }] = this.all<{ user_version: number }>('PRAGMA user_version');
     if (version > MIGRATIONS.length) {
@@ -28,12 +28,22 @@ export class Database {
     }
   }
 
+  /** Grows with every write. */
+  get rowsChanged(): number {
+    return this.get<{ rows: number }>('SELECT total_changes() AS rows')!.rows;
+  }
+
   all<Row>(sql: string, ...values: Value[]): Row[] {
     return this.prepare(sql).all(values) as Row[];
   }
 
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
     return this.all<Row>(sql, ...values)[0];
+  }
+
+  /** `from` is a table, and perhaps a condition. */
+  count(from: string, ...values: Value[]): number {
+    return this.get<{ count: number }>(`SELECT count(*) AS count FROM ${from}`, ...values)!.count;
   }
 
   run(sql: string, ...values: Value[]): void {
@@ -56,6 +66,11 @@ export class Database {
     } finally {
       if (this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
     }
+  }
+
+  /** Deleted rows are overwritten in the index, but stay readable in its write-ahead log until this. */
+  emptyLog(): void {
+    this.all('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   close(): void {

@@ -47,12 +47,12 @@ export class Journal {
     return this.database.all<Row>("SELECT * FROM changes WHERE grantId = ? AND state = 'open'", grantId).map(changeOf);
   }
 
-  /** Keeps only each change's outcome, which its agent may still ask for after the project is deleted. */
-  forget(projectId: string): void {
+  /** Of a deleted project or revision, keeps only each change's outcome, which its agent may still ask for. */
+  forget(projectId: string, fileKey: string | null = null): void {
     this.database.run(
       `UPDATE changes SET record = NULL, reply = json_remove(reply, '$.above', '$.revision', '$.fileKey')
-       WHERE projectId = ?`,
-      projectId,
+       WHERE projectId = ? AND (? ISNULL OR reply ->> 'fileKey' = ?)`,
+      ...[projectId, fileKey, fileKey],
     );
   }
 

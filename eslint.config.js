@@ -27,7 +27,7 @@ export default tseslint.config(
   tseslint.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
-    files: ['{src,entrypoints,scripts,bench}/**/*.ts'],
+    files: ['{src,entrypoints,scripts,bench}/**/*.{ts,tsx}'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   ...['protocol', ...new Set(sides.flat())].map(keepToOwnSide),

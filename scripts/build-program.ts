@@ -20,3 +20,15 @@ await build({
   },
   logLevel: 'warning',
 });
+
+// File Center's page, which the hub serves.
+await build({
+  entryPoints: ['src/file-center/index.html', 'src/file-center/main.tsx', 'assets/extension/icon.svg'],
+  entryNames: '[name]',
+  outdir: 'dist/file-center',
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  logLevel: 'warning',
+});

@@ -25,6 +25,11 @@ export async function runProgram(): Promise<void> {
     .description('Print a one-time code that pairs a browser')
     .action(async () => (await import('./hub-commands')).pair());
   program
+    .command('files')
+    .description('Open File Center, and print a link to it')
+    .option('--no-open', 'only print the link')
+    .action(async (options: { open: boolean }) => (await import('./files')).files(options));
+  program
     .command('stop')
     .description('Stop the hub')
     .action(async () => (await import('./hub-commands')).stop());

@@ -14,11 +14,16 @@ export interface ActivityListener {
 
 /** A canvas that was cleared and stays empty for this long was meant to be empty. */
 const LOAD_MS = 2500;
+/** A user who has pressed no key for this long has stopped typing. */
+const TYPING_MS = 2000;
+
+const isInFront = (): boolean => !document.hidden && document.hasFocus();
 
 /** What the user and the editor are doing to one canvas. It runs only when they do something. */
 export class Activity {
   private readonly events: CanvasEvents;
   private clearedAt = 0;
+  private typedAt = 0;
   private isPointerDown = false;
   private hasRendered = false;
   private isPausePending = false;
@@ -44,6 +49,7 @@ export class Activity {
       if (this.hasRendered && event.isTrusted) this.pause();
       if (event.type === 'pointerdown') this.isPointerDown = event.composedPath()[0] === canvas.upperCanvasEl;
     });
+    on(['keydown', 'input', 'compositionupdate', 'dblclick'], () => (this.typedAt = Date.now()));
     on(['pointerup', 'pointercancel', 'visibilitychange'], () => {
       if (this.isPointerDown) void sleep(1).then(() => this.hasRendered && this.pause());
       this.isPointerDown = false;
@@ -71,9 +77,24 @@ export class Activity {
     const { canvas } = this;
     const isDragging = this.isPointerDown || canvas._currentTransform || canvas._isCurrentlyDrawing;
     if (isDragging && !document.hidden) return 'The user is dragging on the canvas';
-    if (canvas._activeObject?.isEditing && !document.hidden && document.hasFocus())
-      return 'The user is typing in a text box';
+    const isTyping = canvas._activeObject?.isEditing && Date.now() - this.typedAt < TYPING_MS;
+    if (isTyping && isInFront()) return 'The user is typing in a text box';
     return this.isLoading || this.editor.isBusy?.() ? 'The editor is still working' : undefined;
+  }
+
+  /**
+   * Ends text editing around `action`, so that what the user typed is a step of their own, and because some editors
+   * save nothing meanwhile. A user who is still there gets their caret back, or their next key would be a shortcut.
+   */
+  async outsideTextEditing<T>(action: () => Promise<T>): Promise<T> {
+    const text = this.canvas._activeObject;
+    if (!text?.isEditing) return action();
+    text.exitEditing?.();
+    try {
+      return await action();
+    } finally {
+      if (isInFront() && this.canvas._activeObject === text) text.enterEditing?.();
+    }
   }
 
   expectLoad(): void {

@@ -3,6 +3,7 @@
 import { rejected } from '../../protocol/errors';
 import { compose, mapRect, translation, wholeOf, type Matrix, type Rect, type Size } from '../../protocol/geometry';
 import { LIMITS } from '../../protocol/limits';
+import { isImage } from '../fabric/images';
 import { childrenOf, familyOf, lineageOf, typeOf } from '../fabric/objects';
 import type { Context, FabricCanvas, FabricObject } from '../fabric/types';
 import { withOverrides, type Overrides } from '../overrides';
@@ -52,6 +53,22 @@ export function needsOwnCanvas(object: FabricObject): boolean {
   return object.opacity < 1 || !!object.shadow || !!object.clipPath || familyOf(object).some(blends);
 }
 
+/**
+ * Chrome shades a JPEG a little differently from a PNG of the same pixels, unless a filter is set. An edit swaps one
+ * for the other, and must not change the shadow.
+ */
+function evenShadow(overrides: Overrides, image: FabricObject): void {
+  const { render } = image;
+  overrides.set(image, {
+    render(context: Context): void {
+      context.save();
+      context.filter = 'opacity(1)';
+      render.call(image, context);
+      context.restore();
+    },
+  });
+}
+
 /** Sets the editor's caches aside. They are made for the screen, and Fabric blurs any that passes two megapixels. */
 function uncache(overrides: Overrides, object: FabricObject): void {
   overrides.set(object, NO_CACHE);
@@ -61,6 +78,7 @@ function uncache(overrides: Overrides, object: FabricObject): void {
       _limitCacheSize: (size: Size) => (isWithinLimits(size) ? size : limit?.call(object, size)),
     });
   } else overrides.set(object, { objectCaching: false });
+  if (object.shadow && isImage(object)) evenShadow(overrides, object);
   if (object.clipPath) uncacheClip(overrides, object.clipPath);
   for (const child of childrenOf(object)) uncache(overrides, child);
 }

@@ -32,7 +32,8 @@ export class ObjectIds {
     this.live = new Map();
     let unnamed = layers.flatMap(familyOf).filter((object) => !this.claim(object, this.ids.get(object)));
     const gone = (): [string, FabricObject][] => [...previous].filter(([id]) => !this.live.has(id));
-    for (const trait of TRAITS) {
+    // Once every object is new, order and type are enough to tell the one that a step changed all over.
+    for (const trait of this.live.size === 0 ? [...TRAITS, typeOf] : TRAITS) {
       if (unnamed.length === 0) break;
       const candidates = new Map<string, string[]>();
       for (const [id, object] of gone().reverse()) {

@@ -132,10 +132,7 @@ export class Edits {
     if (epoch !== this.epoch) throw fail('cancelled', 'Sharing ended, so nothing was changed.', { applied: false });
     this.checkOpen(editId);
     checkDeadline(deadline);
-    // What the user typed becomes a step of their own. Some editors save nothing while text is being edited.
-    const active = attachment.scene().canvas._activeObject;
-    if (active?.isEditing) active.exitEditing?.();
-    return action().finally(attachment.stir);
+    return attachment.activity.outsideTextEditing(action).finally(attachment.stir);
   }
 
   private apply(editId: string, step: Step): Promise<void> {

@@ -52,7 +52,7 @@ function change({ artboard }: Scene, object: FabricObject, { text, color, scale,
   if (color !== undefined) for (const each of paintable(object)) paint(each, color);
   const parentToArtboard = compose(artboard.fromScene, parentOf(object)?.calcTransformMatrix() ?? IDENTITY);
   if (scale !== undefined || angle !== undefined) {
-    const centre = object.getCenterPoint();
+    const centre = object.getRelativeCenterPoint?.() ?? object.getCenterPoint();
     if (scale !== undefined) object.set({ scaleX: object.scaleX * scale, scaleY: object.scaleY * scale });
     const parentAngle = (Math.atan2(parentToArtboard[1], parentToArtboard[0]) * 180) / Math.PI;
     if (angle !== undefined) object.set({ angle: angle - parentAngle });

@@ -1,16 +1,17 @@
 // Decides where an edit's pixels go: into an image's source, where they follow it, or onto a patch above a layer.
 import { rejected } from '../../protocol/errors';
-import { compose, intersect, isEmpty, mapRect, wholeOf } from '../../protocol/geometry';
+import { intersect, isEmpty, mapRect, wholeOf } from '../../protocol/geometry';
 import { clipMask, combineMasks, isEmptyMask, maskArea, maskBounds, type Mask } from '../../protocol/mask';
 import { rectMask } from '../../protocol/shapes';
 import { covers } from '../document/artboard';
 import { readScene } from '../document/draw';
 import { shownObjects, wholePixels } from '../document/object-list';
 import type { Scene } from '../document/scene';
-import { activeFilters, isImage, isPatch, sourceToScene, sourceWindow } from '../fabric/images';
+import { activeFilters, isImage, isPatch, sourceWindow } from '../fabric/images';
 import { boundsIn, isLocked, lineageOf, parentOf, rootOf } from '../fabric/objects';
 import type { FabricImage, FabricObject } from '../fabric/types';
 import { everyPixel, isOpaqueIn } from './masked';
+import { takesPaint, toArtboard } from './source';
 
 export type Plan = { above: FabricObject[] } & ({ image: FabricImage } | { upTo?: FabricObject });
 
@@ -98,19 +99,19 @@ class Planner {
 
   /** A patch is far smaller to save than a new source, which matters only in an editor that saves. */
   private takesPatch(image: FabricImage): boolean {
-    return this.isFixed(image) && !this.scene.editor.neverSerializes;
+    return this.isFixed(image) && !(this.scene.editor.neverSerializes && takesPaint(this.scene, image));
   }
 
   /** Whether the mask lies within the image, and shows its source pixels as they are. */
   private showsPlainly(image: FabricImage): boolean {
     const { artboard, canvas } = this.scene;
-    const toArtboard = compose(artboard.fromScene, sourceToScene(image));
-    const pixel = mapRect(toArtboard, { x: 0, y: 0, width: 1, height: 1 });
+    const matrix = toArtboard(this.scene, image);
+    const pixel = mapRect(matrix, { x: 0, y: 0, width: 1, height: 1 });
     const isAltered = (each: FabricObject): boolean =>
       each.opacity < 1 || !!each.clipPath || (each.globalCompositeOperation ?? 'source-over') !== 'source-over';
     if (activeFilters(image).length > 0 || sourceObstacle(image) || lineageOf(image).some(isAltered)) return false;
     if (canvas.overlayImage || Math.max(pixel.width, pixel.height) > MOST_COVER_SCALE) return false;
-    return isEmptyMask(combineMasks(this.mask, rectMask(sourceWindow(image), toArtboard, artboard), 'subtract'));
+    return isEmptyMask(combineMasks(this.mask, rectMask(sourceWindow(image), matrix, artboard), 'subtract'));
   }
 
   private isOpaque(image: FabricImage): boolean {

@@ -39,11 +39,20 @@ function isWholeShift([a, b, c, d, e, f]: Matrix): boolean {
 }
 
 /**
+ * How many source pixels the browser averages into one before it samples an `<img>` that is drawn at half size or
+ * less. It does not do so for a canvas.
+ */
+export function mipFactor([a, b, c, d]: Matrix): number {
+  const scale = Math.max(Math.hypot(a, b), Math.hypot(c, d));
+  return 2 ** Math.max(0, Math.floor(Math.log2(1 / scale) + 0.01));
+}
+
+/**
  * The source pixels that may change while every artboard pixel outside `mask` stays the same: those under the mask
  * that no pixel outside it samples. A canvas samples the four source pixels around each of its own pixels' centres.
  * `window` is the part of the source that shows.
  */
-export function sourceMask(mask: Mask, artboard: Size, toArtboard: Matrix, window: Rect): Mask {
+export function sourceMask(mask: Mask, artboard: Size, toArtboard: Matrix, window: Rect, mip = 1): Mask {
   const toSource = invert(toArtboard);
   const [a, b, c, d, e, f] = toSource;
   const shown = wholePixels(window);
@@ -67,22 +76,25 @@ export function sourceMask(mask: Mask, artboard: Size, toArtboard: Matrix, windo
     }
   }
 
-  /** The source pixels along one axis that a sample reads. One that only grazes the image reads its edge. */
-  const taps = (at: number, reach: number, from: number, length: number): number[] => {
-    if (at + reach <= from + EPSILON || at - reach >= from + length - EPSILON) return [];
+  // An averaged pixel is half as wide again as its sampling reach, and wider still where a size was odd.
+  const beyond = mip > 1 ? 2 * mip - 1 : 0;
+  /** The first and last source pixel along one axis that a sample reads. One that grazes the image reads its edge. */
+  const taps = (at: number, half: number, from: number, length: number): [number, number] => {
+    if (at + half <= from + EPSILON || at - half >= from + length - EPSILON) return [Infinity, -Infinity];
     const centre = Math.min(Math.max(at - 0.5, from), from + length - 1);
-    return [Math.floor(centre + EPSILON), Math.ceil(centre - EPSILON)];
+    return [Math.floor(centre + EPSILON) - beyond, Math.ceil(centre - EPSILON) + beyond];
   };
-  const [reachX, reachY] = [(Math.abs(a) + Math.abs(c)) / 2, (Math.abs(b) + Math.abs(d)) / 2];
+  const [halfX, halfY] = [(Math.abs(a) + Math.abs(c)) / 2, (Math.abs(b) + Math.abs(d)) / 2];
   const spread = Math.hypot(toArtboard[0], toArtboard[1]) + Math.hypot(toArtboard[2], toArtboard[3]);
-  forEachRun(rimOf(mask, Math.ceil(spread) + 2, artboard), (y, start, end) => {
+  forEachRun(rimOf(mask, Math.ceil(spread * (1 + beyond)) + 2, artboard), (y, start, end) => {
     for (let x = start; x < end; x++) {
       const point = mapPoint(toSource, { x: x + 0.5, y: y + 0.5 });
-      for (const row of taps(point.y, reachY, shown.y, shown.height)) {
-        for (const column of taps(point.x, reachX, shown.x, shown.width)) {
-          if (column >= rect.x && column < rect.x + rect.width)
-            allowed[(row - rect.y) * rect.width + column - rect.x] = 0;
-        }
+      const [left, right] = taps(point.x, halfX, shown.x, shown.width);
+      const [top, bottom] = taps(point.y, halfY, shown.y, shown.height);
+      const [from, to] = [Math.max(left - rect.x, 0), Math.min(right + 1 - rect.x, rect.width)];
+      const lastRow = from < to ? Math.min(bottom - rect.y, rect.height - 1) : -1;
+      for (let row = Math.max(top - rect.y, 0); row <= lastRow; row++) {
+        allowed.fill(0, row * rect.width + from, row * rect.width + to);
       }
     }
   });

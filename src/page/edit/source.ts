@@ -1,7 +1,7 @@
 // An edit in an image's own pixels, so that it follows every move, crop and filter of that image.
 import { rejected } from '../../protocol/errors';
-import { compose, intersect, pad, wholeOf, type Matrix, type Rect } from '../../protocol/geometry';
-import { combineMasks, forEachRun, isEmptyMask, maskBounds, maskOfRect, type Mask } from '../../protocol/mask';
+import { compose, wholeOf, type Matrix, type Rect } from '../../protocol/geometry';
+import { combineMasks, forEachRun, isEmptyMask, maskOfRect, type Mask } from '../../protocol/mask';
 import { checkSize, createContext, needsOwnCanvas, readContext, readScene } from '../document/draw';
 import type { Picture } from '../document/picture';
 import type { Scene } from '../document/scene';
@@ -19,13 +19,10 @@ import { lineageOf, rootOf } from '../fabric/objects';
 import type { Context, FabricImage, Source } from '../fabric/types';
 import { areEqualIn } from './masked';
 import { canvasChanged, type Locate, type Placement } from './placement';
-import { shrinkMask, sourceMask } from './source-mask';
+import { mipFactor, shrinkMask, sourceMask } from './source-mask';
 
 /** Gives the source for the image to show, with the edit or without it. */
 type Versions = (image: FabricImage) => { edited(): Source; original(): Source };
-
-/** An edit that leaks does so next to the mask. */
-const CHECKED_MARGIN = 24;
 
 /** The canvases that TabBrush put in place of a source, and so may paint on. */
 const ownCanvases = new WeakMap<Source, Context>();
@@ -34,13 +31,13 @@ function replacing(next: Source): Versions {
   return ({ _originalElement: previous }) => ({ edited: () => next, original: () => previous });
 }
 
-/** Copies the source once, and from then on keeps only the rectangle that each edit touches. */
-function painting(patch: ImageBitmap, mask: Mask, rect: Rect): Versions {
+/** With `reuse`, it copies the source once, and from then on keeps only the rectangle that each edit touches. */
+function painting(patch: ImageBitmap, mask: Mask, rect: Rect, reuse: boolean): Versions {
   return ({ _originalElement: previous }) => {
     const context = ownCanvases.get(previous) ?? createContext(sizeOf(previous));
     const { canvas } = context;
     if (canvas !== previous) context.drawImage(previous, 0, 0);
-    ownCanvases.set(canvas, context);
+    if (reuse) ownCanvases.set(canvas, context);
     const before = context.getImageData(rect.x, rect.y, rect.width, rect.height);
     const [oldKey, newKey] = [sourceKey(previous), Math.random().toString(36)];
     return {
@@ -59,6 +56,21 @@ function painting(patch: ImageBitmap, mask: Mask, rect: Rect): Versions {
   };
 }
 
+export function toArtboard(scene: Scene, image: FabricImage): Matrix {
+  return compose(scene.artboard.fromScene, sourceToScene(image));
+}
+
+/**
+ * Whether the new source is a canvas, which spares encoding the whole picture. A canvas and an `<img>` shrink
+ * differently, so one takes the other's place only where that cannot show.
+ */
+export function takesPaint(scene: Scene, image: FabricImage): boolean {
+  if ('getContext' in image._originalElement) return true;
+  return (
+    !!scene.editor.neverSerializes && ('getContext' in image._element || mipFactor(toArtboard(scene, image)) === 1)
+  );
+}
+
 /** How far beyond plain sampling a source pixel reaches, in artboard pixels, when it is resampled twice. */
 function extraReach(image: FabricImage): number {
   if (image.resizeFilter) return 4;
@@ -74,19 +86,18 @@ export function sourcePlacement(
 ): Placement {
   const size = sizeOf(target._originalElement);
   checkSize(size);
-  const toArtboard = (scene: Scene, image: FabricImage): Matrix =>
-    compose(scene.artboard.fromScene, sourceToScene(image));
   const [key, matrix] = [sourceKey(target._originalElement), toArtboard(start, target)];
   const reach = extraReach(target);
   const inner = reach > 0 ? shrinkMask(mask, reach, start.artboard) : mask;
-  const editable = sourceMask(inner, start.artboard, matrix, sourceWindow(target));
+  const mip = 'getContext' in target._element ? 1 : mipFactor(matrix);
+  const editable = sourceMask(inner, start.artboard, matrix, sourceWindow(target), mip);
   if (isEmptyMask(editable)) {
     throw rejected(
       'cannot_composite',
       'The selection holds no whole pixel of that image. Select more, or use target "all".',
     );
   }
-  const inPlace = !!start.editor.neverSerializes;
+  const isPainted = takesPaint(start, target);
 
   const find = (scene: Scene): FabricImage => {
     const image = locate();
@@ -96,15 +107,15 @@ export function sourcePlacement(
   };
 
   return {
-    workSpace: { ...size, mask: editable, output: inPlace ? 'patch' : 'source' },
+    workSpace: { ...size, mask: editable, output: isPainted ? 'patch' : 'source' },
     read(scene, rect) {
       const context = createContext(rect);
       context.drawImage(find(scene)._originalElement, -rect.x, -rect.y);
       return readContext(context, scene);
     },
-    async stage({ canvas }, rect, png) {
-      const versions = inPlace
-        ? painting(await createImageBitmap(png), editable, rect)
+    async stage({ canvas, editor }, rect, png) {
+      const versions = isPainted
+        ? painting(await createImageBitmap(png), editable, rect, !!editor.neverSerializes)
         : replacing((await createImage(canvas, png, size))._originalElement);
       return (scene) => {
         const image = find(scene);
@@ -115,9 +126,7 @@ export function sourcePlacement(
         };
         const revert = (): void => setSource(image, original());
         // An aligned, plain source cannot leak, and is the common case on a large photograph.
-        if (!(inPlace && editable.rows.length === mask.rows.length && isPlain(image, matrix))) {
-          checkContained(scene, mask, apply, revert);
-        }
+        if (!isPlain(image, matrix)) checkContained(scene, mask, apply, revert);
         return { kind: 'modify', target: rootOf(image), apply, revert };
       };
     },
@@ -125,13 +134,13 @@ export function sourcePlacement(
 }
 
 function isPlain(image: FabricImage, matrix: Matrix): boolean {
-  const isAligned = matrix.every(Number.isInteger) && Math.abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]) === 1;
-  return isAligned && image._element === image._originalElement && !needsOwnCanvas(image);
+  const isAligned = matrix.every(Number.isInteger) && matrix.slice(0, 4).filter(Boolean).map(Math.abs).join() === '1,1';
+  return isAligned && image._element === image._originalElement && !lineageOf(image).some(needsOwnCanvas);
 }
 
 /** Tries the edit out, since an editor's own filters and classes can draw an image in any way. */
 function checkContained(scene: Scene, mask: Mask, apply: () => void, revert: () => void): void {
-  const rect = intersect(pad(maskBounds(mask), CHECKED_MARGIN), wholeOf(scene.artboard));
+  const rect = wholeOf(scene.artboard);
   const before = readScene(scene, rect);
   apply();
   try {

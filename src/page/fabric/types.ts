@@ -47,7 +47,9 @@ export interface FabricObject {
   isEditing?: boolean;
   set(values: object): unknown;
   setCoords(): unknown;
+  /** In its group's coordinates before Fabric 6, and in the scene's since. */
   getCenterPoint(): Point;
+  getRelativeCenterPoint?(): Point;
   setPositionByOrigin(point: Point, originX: Origin, originY: Origin): void;
   calcTransformMatrix(): Matrix;
   render(context: Context): void;
@@ -56,6 +58,7 @@ export interface FabricObject {
   shouldCache?(): boolean;
   renderCache?(options: object): void;
   _limitCacheSize?(size: { width: number; height: number }): object;
+  enterEditing?(): unknown;
   exitEditing?(): unknown;
   removeStyle?(property: string): void;
   initDimensions?(): void;

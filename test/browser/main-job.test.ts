@@ -131,7 +131,6 @@ describe('editing', () => {
     await tab.edit(LEFT, BLUE);
     const edited = await tab.exportPixels();
     await tab.page.click('.tie-btn-draw');
-    await tab.page.click('.tie-draw-line-select-button .free');
     const { x, y } = await (await tab.page.$('.upper-canvas')).boundingBox();
     await tab.page.mouse.move(x + 400, y + 100);
     await tab.page.mouse.down();

@@ -51,7 +51,10 @@ export async function launchBrowser({ args = [], ...options }: LaunchOptions = {
   await browser.installExtension(EXTENSION);
   // The first-run page opens in front. Until it has, it could take the place of a tab that is being shared.
   const welcome = await browser.waitForTarget((target) => target.url().endsWith('/welcome.html'));
-  await (await welcome.asPage()).close();
+  const page = await welcome.asPage();
+  // Closed while it loads the translations, it would leave the extension's process with none.
+  await page.waitForSelector(button('Pair'));
+  await page.close();
   return browser;
 }
 

@@ -12,6 +12,8 @@ export interface HubSocket {
 }
 
 const HANDSHAKE_MS = 5000;
+/** The hub pings every 20 s, so one that says nothing for this long hangs. */
+const SILENCE_MS = 30_000;
 
 /** Resolves once the other side has proved to be the hub that `credentials` are for. */
 export async function openHubSocket(credentials: Credentials): Promise<HubSocket> {
@@ -29,12 +31,16 @@ export async function openHubSocket(credentials: Credentials): Promise<HubSocket
     wrap: (bytes) => new Blob([bytes]),
   });
   const lost = fail('hub_unavailable', 'The TabBrush hub is not running.');
+  let isSilent = false;
+  const watch = setInterval(() => (isSilent ? close() : (isSilent = true)), SILENCE_MS);
   const close = (): void => {
+    clearInterval(watch);
     socket.close();
     peer.close(lost);
   };
   socket.onclose = close;
   socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+    isSilent = false;
     try {
       peer.receive(new Uint8Array(data));
     } catch {

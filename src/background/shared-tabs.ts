@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { unwrap } from '../protocol/errors';
 import { randomId } from '../protocol/handshake';
-import { LIMITS } from '../protocol/limits';
+import { cutLabel, LIMITS } from '../protocol/limits';
 import type { Activity, AgentInfo, CanvasChoice } from '../protocol/popup';
 import { endedError, type EndReason, type Route, type ViewResult } from '../protocol/tab';
 import type { DocumentAddress, Grant, GrantBook } from './grant-book';
@@ -13,6 +13,8 @@ import { finishView } from './view-image';
 export class SharedTabs {
   private readonly links = new Map<string, TabLink>();
   private connected = false;
+  private pictureReport?: ReturnType<typeof setTimeout>;
+  private nextPictureAt = 0;
 
   /** `changed` is told whether the hub needs to hear of the change. */
   constructor(
@@ -32,7 +34,7 @@ export class SharedTabs {
     try {
       const { pictureId } = unwrap(await link.call((tab) => tab.share(grantId, agent.name, canvasId)));
       const { documentId, origin } = frame;
-      const shown = title.slice(0, LIMITS.labelLength);
+      const shown = cutLabel(title);
       const grant = { grantId, tabId, frameId, documentId, agent, pictureId, title: shown, origin, recent: [] };
       this.endInTab(tabId, 'taken_over');
       this.book.add(grant);
@@ -67,7 +69,15 @@ export class SharedTabs {
   setPicture(grant: Grant, pictureId: string): void {
     if (grant.pictureId === pictureId) return;
     grant.pictureId = pictureId;
-    this.changed(true);
+    // Each picture costs the hub a session and a project, and a page can claim as many as it likes.
+    this.pictureReport ??= setTimeout(
+      () => {
+        this.pictureReport = undefined;
+        this.nextPictureAt = Date.now() + 1000 / LIMITS.picturesPerSecond;
+        this.changed(true);
+      },
+      Math.max(0, this.nextPictureAt - Date.now()),
+    );
   }
 
   record(grantId: string, activity: Activity): void {
@@ -117,6 +127,7 @@ export class SharedTabs {
       if ('ended' in now) this.end(grantId, now.ended);
       else this.setPicture(grant, now.pictureId);
     });
+    this.show(grant);
     if (link.closed.aborted) this.end(grantId, 'closed');
   }
 

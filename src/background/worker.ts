@@ -66,7 +66,8 @@ export class Worker {
   async hear(event: TabEvent, sender: browser.Runtime.MessageSender & { documentId?: string }): Promise<unknown> {
     const { grantId } = event;
     const grant = this.tabs.heldBy(grantId, { ...sender, tabId: sender.tab?.id });
-    if (!grant) return undefined;
+    // A tab that missed the end of its grant learns of it now.
+    if (!grant) return event.type === 'wake' ? this.book.endReason(grantId) : undefined;
     if (event.type === 'ended') this.tabs.end(grantId, event.reason);
     if (event.type === 'picture') this.tabs.setPicture(grant, event.pictureId);
     if (event.type === 'subject') return attempt(() => this.hub.peer.call('subject', { grantId, point: event.point }));

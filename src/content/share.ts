@@ -89,9 +89,13 @@ export class Share {
     this.ui.startPainting();
   }
 
-  /** The worker was stopped. A message starts it again, and fails only if the extension is gone. */
+  /** The worker was stopped. A message starts it again, and it answers with a reason if the grant has ended. */
   wakeWorker(): void {
-    if (!this.ended) this.tell({ grantId: this.grantId, type: 'wake' }).catch(() => this.end('closed'));
+    if (this.ended) return;
+    this.tell({ grantId: this.grantId, type: 'wake' }).then(
+      (reason) => reason && !this.ended && this.end(reason as EndReason),
+      () => this.end('closed'),
+    );
   }
 
   end(reason: EndReason): void {

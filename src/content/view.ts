@@ -1,3 +1,4 @@
+import { rejected } from '../protocol/errors';
 import { compose, intersect, invert, isEmpty, mapRect, pad, scaling, unitTo, wholeOf } from '../protocol/geometry';
 import { LIMITS } from '../protocol/limits';
 import type { PageState } from '../protocol/page';
@@ -25,6 +26,7 @@ export async function view(
     page.call('render', { width, height, toOutput }),
     page.call('objects', {}),
   ]);
+  if (blob.size !== width * height * 4) throw rejected('bad_reply', 'The page sent pixels of the wrong size.');
   const frame = wholeOf({ width, height });
   const shown = all.filter(({ bounds }) => !isEmpty(intersect(pad(mapRect(toOutput, bounds), 0.5), frame)));
   const objects = shown.slice(-LIMITS.objectsPerView);

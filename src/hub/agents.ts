@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { fail } from '../protocol/errors';
+import type { Registration } from '../protocol/hub';
 import { LIMITS } from '../protocol/limits';
 import type { AgentInfo } from '../protocol/popup';
+import type { Seats } from './seats';
 
 const NAME_LENGTH = 60;
 
@@ -29,25 +31,30 @@ export class Agent {
 export class Agents {
   private readonly live = new Map<string, Agent>();
 
-  constructor(private readonly changed: () => void) {}
+  constructor(
+    private readonly seats: Seats,
+    private readonly changed: () => void,
+  ) {}
 
   get list(): AgentInfo[] {
     return [...this.live.values()].map(({ info }) => info);
   }
 
   /** The agent is listed until `gone` aborts. */
-  register(reported: string, folder: string, wanted: number | undefined, gone: AbortSignal): Agent {
+  register({ name: reported, folder, slot: wanted, pid }: Registration, gone: AbortSignal): Agent {
     // Control and direction marks could make one agent's button look like another's.
     const name = reported.replace(/\p{C}/gu, '').trim().slice(0, NAME_LENGTH) || 'Agent';
     const idOf = (slot: number): string =>
       createHash('sha256')
         .update(JSON.stringify([name, folder, slot]))
         .digest('hex');
-    let slot = wanted && !this.live.has(idOf(wanted)) ? wanted : 1;
-    while (this.live.has(idOf(slot))) slot++;
+    const isTaken = (slot: number): boolean => this.live.has(idOf(slot)) || this.seats.isKept(idOf(slot), pid);
+    let slot = wanted && !isTaken(wanted) ? wanted : 1;
+    while (isTaken(slot)) slot++;
     const agentId = idOf(slot);
     const agent = new Agent({ agentId, name: slot > 1 ? `${name} (${slot})` : name, folder: basename(folder) }, slot);
     this.live.set(agentId, agent);
+    this.seats.take(agentId, pid);
     gone.addEventListener('abort', () => {
       this.live.delete(agentId);
       this.changed();

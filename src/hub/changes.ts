@@ -2,7 +2,7 @@
 import type { Change } from '../projects/journal';
 import type { StoredPicture } from '../projects/pictures';
 import { ifPossible } from '../projects/store';
-import { failureOf, TabBrushError, type Failure } from '../protocol/errors';
+import { failureOf, nextAfter, TabBrushError, type Failure } from '../protocol/errors';
 import type { Frame } from '../protocol/page';
 import type { Hub } from './context';
 import { checkWritable, ensureProject, storeFrame } from './revisions';
@@ -21,10 +21,11 @@ type Commit = (deadline: number) => Promise<{ frame?: Frame; reply?: object }>;
 
 function withOutcome(error: unknown, editId: string, applied: Failure['applied']): TabBrushError {
   const { message, ...failure } = failureOf(error);
+  const advice = nextAfter({ ...failure, message }) === 'stop' ? '' : ' wait_edit with this editId will tell.';
   const notes = {
     false: '',
     true: ' The change is on the canvas: do not repeat it.',
-    unknown: ' It is not known whether the change was made: do not repeat it. wait_edit with this editId will tell.',
+    unknown: ` It is not known whether the change was made: do not repeat it.${advice}`,
   };
   return new TabBrushError({ ...failure, message: message + notes[`${applied ?? false}`], applied, editId });
 }
@@ -40,7 +41,10 @@ async function finish(hub: Hub, session: Session, change: Change, frame?: Frame)
       journal.close(editId, 'applied', reply);
       return reply;
     });
-  return record ? storeFrame(hub, session, close, frame) : close();
+  journal.made.add(editId);
+  const reply = record ? await storeFrame(hub, session, close, frame) : close();
+  journal.made.delete(editId);
+  return reply;
 }
 
 /** Asks the page what became of each change whose outcome was lost. Nothing is replayed or rolled back. */
@@ -52,6 +56,16 @@ export async function settleChanges(hub: Hub, session: Session): Promise<void> {
     if (applied) await finish(hub, session, { ...change, record });
     else hub.store.journal.close(change.editId, 'dropped', {});
   }
+}
+
+/** Stores the picture as it was shared, and what became of any change that an earlier session left open. */
+export function openSession(hub: Hub, session: Session): void {
+  const opening = session.inOrder(async () => {
+    await ensureProject(hub, session);
+    await settleChanges(hub, session);
+    return undefined;
+  });
+  session.opened = opening.catch((error: unknown) => failureOf(error).message);
 }
 
 /** What must be true before a command adds to a project. Returns the project's ID. */

@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { paste, type Patch, type Picture } from '../engines/picture';
 import { encodeStrip, stripRects, type Strip } from '../projects/png-strips';
 import { rejected } from '../protocol/errors';
-import { wholeOf, type Rect } from '../protocol/geometry';
+import { isEmpty, wholeOf, type Rect } from '../protocol/geometry';
 import { LIMITS } from '../protocol/limits';
 import { maskBounds } from '../protocol/mask';
 import type { TabResult } from '../protocol/tab';
@@ -20,7 +20,11 @@ export function checkPixels(blob: Uint8Array, pixels: number): Uint8Array {
   return blob;
 }
 
-export function pagePicture(session: Session, editId: string, { width, height }: WorkSpace): Picture {
+export function pagePicture(session: Session, editId: string, { width, height, mask }: WorkSpace): Picture {
+  const masked = maskBounds(mask);
+  if (isEmpty(masked) || masked.x + masked.width > width || masked.y + masked.height > height) {
+    throw rejected('bad_reply', 'The page sent a mask that does not fit its picture.');
+  }
   if (width * height > LIMITS.canvasPixels) {
     throw rejected('canvas_too_large', `That image has more than ${LIMITS.canvasPixels / 1e6} megapixels.`);
   }

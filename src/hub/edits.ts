@@ -16,6 +16,7 @@ export interface EditRun {
 
 interface Edit {
   agentId: string;
+  /** Aborted once the edit is called off, or over. */
   cancel: AbortController;
   progress: number;
   result: Promise<object>;
@@ -37,6 +38,10 @@ export class Edits {
     return this.edits.get(editId)?.agentId === agentId;
   }
 
+  mayStillApply(editId: string, agentId: string): boolean {
+    return this.has(editId, agentId) && !this.edits.get(editId)!.cancel.signal.aborted;
+  }
+
   start(session: Session, editId: string, work: (run: EditRun) => Promise<object>): void {
     refuseDuringEdit(session);
     session.runningEdit = editId;
@@ -53,6 +58,7 @@ export class Edits {
         throw new TabBrushError({ applied: false, ...cause });
       })
       .finally(() => {
+        cancel.abort();
         session.runningEdit = undefined;
         session.ended.removeEventListener('abort', stop);
       });

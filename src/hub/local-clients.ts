@@ -12,8 +12,8 @@ import { runTool } from './tools/run-tool';
 export function localHandlers(hub: Hub, closed: AbortSignal): Handlers<Omit<LocalToHub, keyof HandshakeMethods>> {
   let agent: Agent | undefined;
   return {
-    register({ name, folder, slot }) {
-      agent ??= hub.agents.register(name, folder, slot, closed);
+    register(registration) {
+      agent ??= hub.agents.register(registration, closed);
       return { slot: agent.slot };
     },
     tool(request, caller) {

@@ -2,6 +2,7 @@
 import type { Patch, Picture } from '../engines/picture';
 import { pngParts } from '../projects/png-strips';
 import type { RevisionRecord } from '../projects/projects';
+import { abortable } from '../protocol/abort';
 import { wholeOf, type Rect } from '../protocol/geometry';
 import type { Mask } from '../protocol/mask';
 import type { Frame } from '../protocol/page';
@@ -54,8 +55,7 @@ export async function placePixels(hub: Hub, session: Session, edit: PixelEdit, s
         (stored) => projects.addRevision(projectId, stored, { ...record, kind: 'result' }),
       );
     };
-    const result = await edit.compute({ picture, mask: space.mask, projectId, keep });
-    signal.throwIfAborted();
+    const result = await abortable(edit.compute({ picture, mask: space.mask, projectId, keep }), signal);
     await session.call('stageEdit', { editId, ...(await pngOf(result, space, picture)) });
     const commit = async (deadline: number): Promise<{ frame: Frame }> => {
       return { frame: await session.call('commitEdit', { editId, deadline }) };

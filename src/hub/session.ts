@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import QuickLru from 'quick-lru';
 import { abortable, within } from '../protocol/abort';
 import { fail, type TabBrushError } from '../protocol/errors';
@@ -42,7 +43,10 @@ export class Session {
     readonly entry: SessionEntry,
     readonly grant: GrantInfo,
     private readonly browser: BrowserPeer,
-  ) {}
+  ) {
+    // Each waiting command listens to it.
+    setMaxListeners(0, this.ended);
+  }
 
   async call<C extends TabCommand>(
     command: C,

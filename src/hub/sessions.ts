@@ -1,9 +1,9 @@
 import { fail } from '../protocol/errors';
 import { randomId } from '../protocol/handshake';
 import type { GrantInfo, GrantReport } from '../protocol/hub';
-import { endedError } from '../protocol/tab';
+import { endedError, type EndReason } from '../protocol/tab';
 import { Session, type BrowserPeer } from './session';
-import type { SessionLog } from './session-log';
+import type { SessionEntry, SessionLog } from './session-log';
 
 /**
  * The live sessions, kept in step with what each browser reports.
@@ -48,12 +48,17 @@ export class Sessions {
   sync(browserId: string, browser: BrowserPeer, { live, ended }: GrantReport): void {
     const grants = new Map(live.map((grant) => [grant.grantId, grant]));
     const reasons = new Map(ended.map(({ grantId, reason }) => [grantId, reason]));
+    // A browser that has paired again has a new ID, and the same grants.
+    const isInherited = ({ grantId }: SessionEntry): boolean => grants.has(grantId) || reasons.has(grantId);
+    for (const entry of this.log.where((known) => known.browserId !== browserId && isInherited(known))) {
+      this.end(entry, 'disconnected');
+      this.log.save(Object.assign(entry, { browserId }));
+    }
     for (const entry of this.log.where((known) => known.browserId === browserId)) {
       if (grants.get(entry.grantId)?.pictureId === entry.pictureId) continue;
       const reason = reasons.get(entry.grantId) ?? entry.ended ?? 'closed';
       if (entry.ended !== reason) this.log.save(Object.assign(entry, { ended: reason }));
-      this.live.get(entry.sessionId)?.end(endedError(reason));
-      this.live.delete(entry.sessionId);
+      this.end(entry, reason);
     }
     for (const grant of live) {
       if (!this.all.some((session) => session.grant.grantId === grant.grantId)) this.open(browserId, browser, grant);
@@ -61,14 +66,16 @@ export class Sessions {
   }
 
   disconnect(browserId: string): void {
-    for (const session of this.all.filter(({ entry }) => entry.browserId === browserId)) {
-      session.end(endedError('disconnected'));
-      this.live.delete(session.entry.sessionId);
-    }
+    for (const { entry } of this.all) if (entry.browserId === browserId) this.end(entry, 'disconnected');
   }
 
   setProject({ entry }: Session, projectId: string): void {
     this.log.save(Object.assign(entry, { projectId }));
+  }
+
+  private end({ sessionId }: SessionEntry, reason: EndReason | 'disconnected'): void {
+    this.live.get(sessionId)?.end(endedError(reason));
+    this.live.delete(sessionId);
   }
 
   private open(browserId: string, browser: BrowserPeer, grant: GrantInfo): void {

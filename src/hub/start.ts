@@ -2,12 +2,11 @@ import { createServer, type Server } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { ensureFolder } from '../home/paths';
 import { ifPossible, openStore } from '../projects/store';
-import { failureOf } from '../protocol/errors';
 import { STOPPED_ON_PURPOSE } from '../protocol/hub';
 import { CODE_LIFETIME_MS } from '../protocol/pairing-code';
 import { Agents } from './agents';
 import { Browsers } from './browsers';
-import { settleChanges } from './changes';
+import { openSession } from './changes';
 import type { Hub } from './context';
 import { Edits } from './edits';
 import { Access } from './file-center/access';
@@ -15,8 +14,7 @@ import { createApp } from './http';
 import { listen } from './listen';
 import { takeHubLock } from './lock';
 import { Pairing } from './pairing';
-import { ensureProject } from './revisions';
-import type { Session } from './session';
+import { Seats } from './seats';
 import { SessionLog } from './session-log';
 import { Sessions } from './sessions';
 import { acceptSockets } from './sockets';
@@ -35,16 +33,6 @@ function whenUnused(server: Server, act: () => void): void {
   });
 }
 
-/** Stores the picture as it was shared, and what became of any change that an earlier session left open. */
-function openSession(hub: Hub, session: Session): void {
-  const opening = session.inOrder(async () => {
-    await ensureProject(hub, session);
-    await settleChanges(hub, session);
-    return undefined;
-  });
-  session.opened = opening.catch((error: unknown) => failureOf(error).message);
-}
-
 /** Makes this process the hub of `home`, unless another is. */
 export async function startHub(home: string): Promise<boolean> {
   const lock = takeHubLock(ensureFolder(home));
@@ -55,6 +43,8 @@ export async function startHub(home: string): Promise<boolean> {
   const { port, key } = await listen(server, home);
 
   function stop(): void {
+    // A command that comes now must start the next hub, not join this one.
+    server.close();
     for (const socket of sockets.clients) socket.close(STOPPED_ON_PURPOSE);
     setTimeout(() => {
       store.database.close();
@@ -64,7 +54,7 @@ export async function startHub(home: string): Promise<boolean> {
   }
   const hub: Hub = {
     ...{ home, port, key, store, stop },
-    agents: new Agents(() => hub.browsers.announce(hub.agents.list)),
+    agents: new Agents(new Seats(home), () => hub.browsers.announce(hub.agents.list)),
     browsers: new Browsers(),
     pairing: new Pairing(store.database, port),
     sessions: new Sessions(new SessionLog(store.database), (session) => openSession(hub, session)),

@@ -31,6 +31,7 @@ class Connection {
   private shared?: { attachment: Attachment; edits: Edits };
   /** Kept between snapshots, since a fresh one costs a page fault for every thousand pixels. */
   private frameContext?: Context;
+  private detachments = 0;
 
   readonly commands: Commands = {
     probe,
@@ -89,7 +90,9 @@ class Connection {
   }
 
   private async edits(): Promise<Edits> {
+    const { detachments } = this;
     await this.loaded();
+    if (detachments !== this.detachments) throw fail('cancelled', 'Sharing ended, so nothing was changed.');
     return this.current.edits;
   }
 
@@ -108,6 +111,7 @@ class Connection {
   }
 
   private detach(keepHistory: boolean): undefined {
+    this.detachments++;
     this.frames.clear();
     this.frameContext = undefined;
     this.shared?.edits.dropAll();

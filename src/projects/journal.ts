@@ -25,6 +25,9 @@ function changeOf(row: Row): Change & { state: ChangeState } {
 
 /** Each change to a canvas is written here before the page is told, so that its outcome survives any crash. */
 export class Journal {
+  /** Open changes that the page is known to have made. This is in memory, since a full disk is what keeps them open. */
+  readonly made = new Set<string>();
+
   constructor(private readonly database: Database) {}
 
   open({ editId, grantId, agentId, projectId, record, reply }: Change): void {

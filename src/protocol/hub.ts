@@ -49,9 +49,16 @@ export interface HubReport {
   sessions: number;
 }
 
+export interface Registration {
+  name: string;
+  folder: string;
+  /** Tells apart live agents of one name and folder. An agent that reconnects asks for the one it had. */
+  slot?: number;
+  pid: number;
+}
+
 export interface LocalToHub extends HandshakeMethods {
-  /** `slot` tells apart live agents of one name and folder. An agent that reconnects asks for the one it had. */
-  register(params: { name: string; folder: string; slot?: number }): { slot: number };
+  register(params: Registration): { slot: number };
   /** The caller names the change that a call may make, so that it can ask after it if the hub dies meanwhile. */
   tool(params: { name: string; args: unknown; editId: string }): ToolResult;
   pairingCode(params: object): { code: string };

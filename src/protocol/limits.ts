@@ -4,6 +4,8 @@ export const LIMITS = {
   canvasSide: 32_767,
   /** One wire message, pixels included. Larger pictures travel in parts. */
   messageBytes: 512 * 2 ** 20,
+  /** The pixels in one reply of a page. Well under `messageBytes`, past which the hub drops the whole browser. */
+  pageReplyBytes: 128 * 2 ** 20,
   polygonPoints: 10_000,
   promptLength: 32_000,
   /** Text written into an object by `edit_object`. */
@@ -17,4 +19,11 @@ export const LIMITS = {
   viewSide: 1568,
   growPixels: 500,
   callsPerSecond: 1000,
+  /** How often the hub hears that an editor has another picture. The last one always gets through. */
+  picturesPerSecond: 4,
 } as const;
+
+/** Never ends on half a character. */
+export function cutLabel(text: string): string {
+  return text.slice(0, LIMITS.labelLength).replace(/[\ud800-\udbff]$/, '');
+}

@@ -3,18 +3,18 @@
 import * as z from 'zod';
 import type { Outcome } from './errors';
 import type { Matrix, Rect, Size } from './geometry';
-import { LIMITS } from './limits';
+import { cutLabel, LIMITS } from './limits';
 import type { Mask } from './mask';
 
 const id = z.string().max(64);
-export const label = z.string().transform((text) => text.slice(0, LIMITS.labelLength));
+export const label = z.string().transform(cutLabel);
 const pixel = z.int().min(0).max(LIMITS.canvasSide);
 const size = z.object({ width: pixel.min(1), height: pixel.min(1) });
 const rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
 const matrix = z.tuple([z.number(), z.number(), z.number(), z.number(), z.number(), z.number()]);
 const isRuns = (row: number[]): boolean => row.length % 2 === 0 && row.every((x, i) => i === 0 || x > row[i - 1]);
 const mask = z.object({ top: pixel, rows: z.array(z.array(pixel).refine(isRuns)).max(LIMITS.canvasSide) });
-const blob = z.instanceof(Blob).refine(({ size }) => size <= LIMITS.messageBytes);
+const blob = z.instanceof(Blob).refine(({ size }) => size <= LIMITS.pageReplyBytes);
 /** RGBA bytes, not premultiplied, row by row. */
 const pixels = z.object({ blob });
 const nothing = z.undefined();

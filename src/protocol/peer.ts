@@ -69,8 +69,9 @@ export class Peer<Remote extends Methods<Remote>> {
     this.send({ type: 'call', method, body: params });
   }
 
-  /** Throws on bytes that are no message. */
+  /** Throws on bytes that are no message. What a closed socket still had in its buffer is dropped. */
   receive(bytes: Uint8Array<ArrayBuffer>): void {
+    if (this.closed.aborted) return;
     const end = 4 + new DataView(bytes.buffer, bytes.byteOffset, 4).getUint32(0);
     const message = JSON.parse(new TextDecoder().decode(bytes.subarray(4, end))) as Message & { binary?: true };
     if (message.binary) Object.assign(message.body as object, { blob: this.transport.wrap(bytes.subarray(end)) });

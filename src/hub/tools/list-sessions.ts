@@ -3,6 +3,7 @@ import { listEngines } from '../../engines/plan';
 import { within } from '../../protocol/abort';
 import { attempt, failureOf } from '../../protocol/errors';
 import type { AgentInfo } from '../../protocol/popup';
+import { openSession } from '../changes';
 import type { Hub } from '../context';
 import { checkWritable } from '../revisions';
 import type { Session } from '../session';
@@ -20,7 +21,13 @@ async function describe(hub: Hub, session: Session): Promise<object | string | u
     await within(STATE_MS, once(session.ended, 'abort'), () => undefined);
   }
   const isFrozen = 'failure' in state && session.entry.projectId;
-  const problem = isFrozen ? undefined : await within(OPENING_MS, session.opened, () => undefined);
+  const opening = (): Promise<string | undefined> => within(OPENING_MS, session.opened, () => undefined);
+  let problem = isFrozen ? undefined : await opening();
+  // What kept the picture from being stored, such as a full disk, may have passed.
+  if (problem && 'value' in state && !session.runningEdit) {
+    openSession(hub, session);
+    problem = await opening();
+  }
   if (session.ended.aborted) return undefined;
   try {
     checkWritable(hub, session);

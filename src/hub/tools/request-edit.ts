@@ -1,6 +1,7 @@
 import { runEdit, type Cost, type Patch } from '../../engines/pipeline';
 import { planEdit } from '../../engines/plan';
 import { ifPossible } from '../../projects/store';
+import { failureOf } from '../../protocol/errors';
 import { LIMITS } from '../../protocol/limits';
 import type { Mask } from '../../protocol/mask';
 import type { ToolArguments } from '../../protocol/tools';
@@ -10,6 +11,7 @@ import { boundsResult, fractionOf, type Call } from './call';
 
 /** These hide whatever is visible. The others retouch the photograph beneath any text and shapes. */
 const COVERING = new Set(['blur', 'pixelate', 'fill']);
+const TAB_LOST = new Set(['disconnected', 'not_found']);
 const SHOW_PROGRESS_MS = 300;
 
 async function edit(call: Call, args: ToolArguments<'request_edit'>, { signal, onProgress }: EditRun): Promise<object> {
@@ -23,7 +25,7 @@ async function edit(call: Call, args: ToolArguments<'request_edit'>, { signal, o
   let shownAt = Date.now();
   function showProgress(progress: number): void {
     onProgress(progress);
-    if (Date.now() - shownAt < SHOW_PROGRESS_MS) return;
+    if (signal.aborted || Date.now() - shownAt < SHOW_PROGRESS_MS) return;
     shownAt = Date.now();
     session.show({ ...activity, state: 'running', progress });
   }
@@ -32,15 +34,23 @@ async function edit(call: Call, args: ToolArguments<'request_edit'>, { signal, o
     begin: { editId, target: target ?? (COVERING.has(operation) ? 'all' : 'image') },
     record: { kind: 'edit', agent: agent.name, operation, engine, arguments: redacted },
     async compute({ picture, mask, projectId, keep }) {
+      signal.throwIfAborted();
       const start = performance.now();
+      // When only the tab was lost, a request that will be billed anyway runs to its end, and no other is sent.
+      const work = new AbortController();
+      const stop = (): void => work.abort(signal.reason);
+      signal.addEventListener('abort', () => (plan.bills && TAB_LOST.has(failureOf(signal.reason).code)) || stop());
       const costs: Cost[] = [];
       let result: [Patch[], Mask] | undefined;
       let succeeded = false;
       try {
         const patches = await runEdit(plan, picture, mask, {
-          signal,
+          signal: work.signal,
           onProgress: showProgress,
-          onCost: (cost) => costs.push(cost),
+          onCost(cost) {
+            costs.push(cost);
+            if (signal.aborted) stop();
+          },
           onUnfinished: (...part) => (result = part),
         });
         [result, succeeded] = [[patches, mask], true];

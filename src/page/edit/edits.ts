@@ -65,6 +65,8 @@ export class Edits {
       'image' in plan
         ? sourcePlacement(scene, mask, plan.image, locate(plan.image), attachment.picture)
         : patchPlacement(scene, mask, plan.upTo && locate(plan.upTo));
+    // A tab has one edit at a time, so any other lost its connection and will never be ended.
+    this.running.clear();
     this.running.set(editId, { placement, geometryId });
     return { ...placement.workSpace, above: describeObjects(scene, ids, plan.above) };
   }

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Engine } from './engine';
 import { servicesFolder } from './folders';
+import { lamaEngine } from './lama/engine';
 import { LOCAL_OPERATIONS, runLocal, type LocalEdit } from './local/run';
+import { isInstalled } from './models/installed';
 import { localEditOf } from './options';
 
 export const BUILT_IN: Engine = {
@@ -17,8 +19,7 @@ export const BUILT_IN: Engine = {
 
 /** The engines that run on this machine's CPU. The first that offers an operation is its default. */
 export function localEngines(home: string): Engine[] {
-  void home;
-  return [BUILT_IN];
+  return isInstalled(home, 'lama') ? [lamaEngine(home), BUILT_IN] : [BUILT_IN];
 }
 
 /** The services that the user added, the newest first. */

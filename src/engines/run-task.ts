@@ -17,7 +17,7 @@ export async function runTask<Name extends TaskName>(
   { signal, onProgress, inline }: EditHooks,
 ): Promise<Uint8Array> {
   throwIfCancelled(signal);
-  if (inline || (name !== 'remove' && inside.length <= LIGHT_PIXELS)) {
+  if (inline || (name !== 'remove' && name !== 'retexture' && inside.length <= LIGHT_PIXELS)) {
     performTask(name, image, inside, options, onProgress ?? (() => {}));
     return image.data;
   }

@@ -1,4 +1,4 @@
-import { removeFill } from './remove/index';
+import { removeFill, retexture } from './remove/index';
 import { blur, pixelate } from './local/obscure';
 import { adjust, recolor, tint } from './local/colour';
 import { blend } from './paint/blend';
@@ -13,7 +13,7 @@ const remove: Task<null> = ({ data, width, height }, hole, _options, onProgress)
   removeFill(data, hole, width, height, onProgress);
 
 /** The pixel work that may run in a worker thread. */
-export const TASKS = { remove, blur, pixelate, adjust, recolor, tint, blend };
+export const TASKS = { remove, retexture, blur, pixelate, adjust, recolor, tint, blend };
 
 export type TaskName = keyof typeof TASKS;
 export type TaskOptions<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[2];

@@ -9,11 +9,10 @@ const TRUSTED_DEPTH = 5;
 const GRAIN_REACH = 2;
 /** Squared changes under these are noise, and do not steer. */
 const CALM_ALONG = 10;
-const CALM_ACROSS = 20;
-const MISMATCH_WEIGHT = 0.05;
+const CALM_ACROSS = 40;
+const MISMATCH_WEIGHT = 0.02;
 /** The squared difference that is assumed between a chord's ends when one is outside the picture. */
 const OPEN_END = 300;
-const LENGTH_POWER = 2.3;
 /** The extra weight of an end for the pixels next to it. */
 const END_BOOST = 0.3;
 
@@ -133,7 +132,7 @@ class Chords {
     const across = Math.min(changeAlong(grain, dy, -dx), changeAlong(other < 0 ? grain : this.grainAt(other), dy, -dx));
     const mismatch = other < 0 ? OPEN_END + 20 * along : difference(this.level.pixels, end, other);
     const length = steps * unit * (other < 0 ? 1.5 : 1);
-    return (CALM_ACROSS + across) / (CALM_ALONG + along + MISMATCH_WEIGHT * mismatch) / length ** LENGTH_POWER;
+    return (CALM_ACROSS + across) / (CALM_ALONG + along + MISMATCH_WEIGHT * mismatch) / (length * length);
   }
 
   /** Adds the colour of the end at `u` to the chord's pixels, less with each step from it. */

@@ -12,7 +12,7 @@ export const PATCH = 8;
 /** What a pixel is. One that is too far from the hole to be read stays 0. */
 export const HOLE = 1;
 export const KNOWN = 2;
-/** In the hole, but settled by a line that crosses it. */
+/** In the hole, but settled already, as by a line that crosses it. */
 export const PINNED = 3;
 
 /**

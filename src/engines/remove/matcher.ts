@@ -11,7 +11,7 @@ const FORGIVEN = 0.7;
 /** Per pixel between a patch and its source. */
 const DISTANCE_PENALTY = 0.05;
 /** Squared differences favour smooth patches. Comparing roughness keeps the texture. */
-const ROUGHNESS_WEIGHT = 8;
+const ROUGHNESS_WEIGHT = 16;
 const PIXEL_ROUGHNESS_WEIGHT = 1;
 
 export class Matcher {

@@ -9,9 +9,9 @@ const BRIDGE = 14;
 const FEWEST_SOURCES = 64;
 
 /** Levels at full size, at half size and so on, until patches from both sides can bridge the hole. */
-export function emptyPyramid(fullSize: Size, fullHole: Mask, margin: number): Level[] {
+export function emptyPyramid(fullSize: Size, fullHole: Mask, margin: number, mostLevels = Infinity): Level[] {
   const scales = [{ size: fullSize, hole: fullHole }];
-  for (let { size, hole } = scales[0]; !isEmptyMask(squaresWithin(hole, BRIDGE));) {
+  for (let { size, hole } = scales[0]; scales.length < mostLevels && !isEmptyMask(squaresWithin(hole, BRIDGE));) {
     size = { width: Math.ceil(size.width / 2), height: Math.ceil(size.height / 2) };
     hole = halveMask(hole);
     const known = combineMasks(maskOfRect(wholeOf(size)), hole, 'subtract');

@@ -3,6 +3,7 @@
 import type { Point } from '../../protocol/geometry';
 import { thicknessOf } from './hole-shape';
 import { CHANNELS, difference, HOLE, KNOWN, ROUGHNESS, type Level } from './level';
+import { flattenHole } from './pyramid';
 
 const PROBES = 256;
 const LONGEST_SHIFT = 160;
@@ -11,12 +12,20 @@ const MOST_MISFIT = 0.2;
 
 /** Returns whether there was a pattern. If not, the hole's pixels are left in any state. */
 export function repeatPattern(level: Level, margin: number): boolean {
+  if (isSurroundedByOneColour(level)) {
+    flattenHole(level);
+    return true;
+  }
   const probes = chooseProbes(level);
   const limit = 0.01 + MOST_MISFIT * (detailAt(level, probes, 2, 0) + detailAt(level, probes, 0, 2));
   // A short shift would repeat the same grain many times over.
   const shortest = Math.min(64, Math.max(8, thicknessOf(level.hole) / 2));
   const shift = findShift(level, probes, shortest, Math.min(LONGEST_SHIFT, Math.round(margin / 2)), limit);
   return shift !== undefined && copyAlong(level, shift) <= 1.5 * limit;
+}
+
+function isSurroundedByOneColour({ pixels, cells, holeCount }: Level): boolean {
+  return cells.subarray(holeCount).every((at) => difference(pixels, at, cells[holeCount]) === 0);
 }
 
 /** Known pixels spread around the hole, the roughest first, since those rule out a shift soonest. */

@@ -1,6 +1,6 @@
 import { blend, copyCells } from './blend';
 import { drawChords } from './chords';
-import type { Level } from './level';
+import { PINNED, type Level } from './level';
 import { drawLines } from './lines';
 import { Matcher } from './matcher';
 import { layOutPatches, type PatchGrid } from './patch-grid';
@@ -26,15 +26,35 @@ export function synthesise(levels: Level[], margin: number, onProgress: (fractio
   let patches: PatchGrid | undefined;
   for (let index = levels.length - 1; index >= 0; index--) {
     const [level, coarser] = [levels[index], levels.at(index + 1)];
-    // Each level takes about three times as long as the one before.
-    const report = (done: number): void => onProgress((1 + 2 * done) / 3 ** (index + 1));
+    const stage = stageOf(index, margin, onProgress);
     if (coarser) enlargeHole(coarser, level);
     else flattenHole(level);
     // Across a hole too thin for several levels, chords carry lines well enough.
     if (levels.length > 2) drawLines(level);
     const trust = drawChords(level, coarser !== undefined);
-    report(0.2);
-    patches = addDetail(level, trust, patches, { reach: margin / 2 ** index, finest: index === 0, report });
+    patches = addDetail(level, trust, patches, stage);
+  }
+}
+
+/** As `synthesise`, but `paint` gives the coarsest level's hole its colours, and finer levels keep to them. */
+export function resynthesise(
+  levels: Level[],
+  margin: number,
+  paint: (coarsest: Level) => void,
+  onProgress: (fraction: number) => void,
+): void {
+  let patches: PatchGrid | undefined;
+  for (let index = levels.length - 1; index >= 0; index--) {
+    const [level, coarser] = [levels[index], levels.at(index + 1)];
+    if (coarser) enlargeHole(coarser, level);
+    else {
+      // Only for the roughness: the painting's own is too low, which is the fault to be mended.
+      flattenHole(level);
+      drawChords(level, false);
+      paint(level);
+      for (const at of level.cells.subarray(0, level.holeCount)) level.states[at] = PINNED;
+    }
+    patches = addDetail(level, new Float32Array(level.holeCount).fill(1), patches, stageOf(index, margin, onProgress));
   }
 }
 
@@ -45,6 +65,12 @@ interface Stage {
   report(done: number): void;
 }
 
+function stageOf(index: number, margin: number, onProgress: (fraction: number) => void): Stage {
+  // Each level takes about three times as long as the one before.
+  const report = (done: number): void => onProgress((1 + 2 * done) / 3 ** (index + 1));
+  return { reach: margin / 2 ** index, finest: index === 0, report };
+}
+
 /** Returns the matches that it found, unless the picture has no whole patch to offer. */
 function addDetail(
   level: Level,
@@ -52,6 +78,7 @@ function addDetail(
   coarser: PatchGrid | undefined,
   { reach, finest, report }: Stage,
 ): PatchGrid | undefined {
+  report(0.2);
   const patches = layOutPatches(level, finest ? FINEST_STRIDE : STRIDE);
   if (!patches) return undefined;
   const guide = copyCells(level);

@@ -20,9 +20,12 @@ export function readMask({ data, width, height }: Raster, picture: Size): Mask {
     const turned = width === picture.height && height === picture.width ? ' when upright' : '';
     throw fail('invalid_arguments', `${sizes}${turned}. They must be the same size.`);
   }
+  // A mask may be painted with a see-through brush, so opacity counts against the most that there is.
+  let opaque = 0;
+  for (let at = 3; at < data.length && opaque < 255; at += 4) opaque = Math.max(opaque, data[at]);
   const white = new Uint8Array(width * height);
   for (let i = 0, at = 0; i < white.length; i++, at += 4) {
-    if ((data[at] + data[at + 1] + data[at + 2]) * data[at + 3] > (3 * 255 * 255) / 2) white[i] = 1;
+    if ((data[at] + data[at + 1] + data[at + 2]) * data[at + 3] > (3 * 255 * opaque) / 2) white[i] = 1;
   }
   const mask = maskOfBitmap(white, wholeOf(picture));
   if (isEmptyMask(mask)) {

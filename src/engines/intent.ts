@@ -34,8 +34,8 @@ const FILL_CLAUSE = new RegExp(
 /** A second clause, a condition or a replacement. */
 const MORE_THAN_ONE_THING = [
   /[,;:.!?\n，；：。、]/,
-  wordsIn(`and, then, but, or, so, while, except, without, with, instead, keep\\w*, leav\\w+, replac\\w+, add\\w*, put\\w*,
-    make, making, turn\\w*, chang\\w+, not, to (?!the (?:left|right))\\w+, into, by \\w+ing, only, everything, slightly, less`),
+  wordsIn(`and, then, but, or, so, while, except, without, instead, keep\\w*, leav\\w+, replac\\w+, add\\w*, put\\w*,
+    make, making, turn\\w*, chang\\w+, not, (?<!next |close )to (?!the (?:left|right))\\w+, into, by \\w+ing, only, everything, slightly, less`),
   /[并並再且但换換改加变變成不别別勿]|然[后後]|保留|之外|以外|除了|替代/,
 ];
 /** Removing these means correcting or cutting out what is there, not filling a hole. */

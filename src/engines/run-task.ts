@@ -5,6 +5,7 @@ import { throwIfCancelled, Workers } from './workers';
 
 /** Single passes over this many pixels take a few milliseconds: less than starting a thread. */
 const LIGHT_PIXELS = 150_000;
+const SINGLE_PASSES: TaskName[] = ['blur', 'pixelate', 'adjust', 'recolor', 'tint'];
 
 export const editWorkers = new Workers('edit-worker', 10_000, { workerType: 'thread', maxWorkers: 2 });
 
@@ -17,7 +18,7 @@ export async function runTask<Name extends TaskName>(
   { signal, onProgress, inline }: EditHooks,
 ): Promise<Uint8Array> {
   throwIfCancelled(signal);
-  if (inline || (name !== 'remove' && name !== 'retexture' && inside.length <= LIGHT_PIXELS)) {
+  if (inline || (SINGLE_PASSES.includes(name) && inside.length <= LIGHT_PIXELS)) {
     performTask(name, image, inside, options, onProgress ?? (() => {}));
     return image.data;
   }

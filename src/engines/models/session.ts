@@ -13,6 +13,14 @@ interface Session {
   run(inputs: Tensors): Promise<Tensors>;
 }
 
+/** Without its arena the runtime frees memory between runs, and without spinning it leaves idle cores to others. */
+const OPTIONS = {
+  logSeverityLevel: 3,
+  enableCpuMemArena: false,
+  enableMemPattern: false,
+  extra: { session: { intra_op: { allow_spinning: '0' } } },
+};
+
 const sessions = new Map<string, Session>();
 
 /** Runs the weights' own graph, or the named one that `graph.build` makes of them. */
@@ -24,8 +32,7 @@ export async function runSession(
   const runtime = createRequire(join(files.runtime, 'package.json'))(RUNTIME.package) as Runtime;
   const key = `${files.weights}#${graph?.name}`;
   const session =
-    sessions.get(key) ??
-    (await runtime.InferenceSession.create(graph?.build() ?? files.weights, { logSeverityLevel: 3 }));
+    sessions.get(key) ?? (await runtime.InferenceSession.create(graph?.build() ?? files.weights, OPTIONS));
   sessions.set(key, session);
   const outputs = await session.run(mapTensors(inputs, ({ data, dims }) => new runtime.Tensor('float32', data, dims)));
   return mapTensors(outputs, ({ data, dims }) => ({ data, dims }));

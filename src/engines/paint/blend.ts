@@ -2,8 +2,11 @@ import { clamped } from '../local/colour';
 import type { Raster } from '../picture';
 import { spread } from './spread';
 
-/** How much of the surroundings `blend` needs around the hole. */
-export const BLEND_MARGIN = 16;
+export interface Surroundings {
+  original: Uint8Array;
+  /** The hole, and the pixels around it that resampling may have mixed with it. */
+  touched: Uint8Array;
+}
 
 /** A larger difference is other content, not a colour shift, and must not tint what was painted. */
 const MOST_SHIFT = 40;
@@ -13,7 +16,7 @@ const CELL = 8;
 const FEATHER = [0.6, 0.5, 0.4];
 
 /** Makes the painted `image` meet `original` at the hole's edge, and gives it the original's transparency. */
-export function blend(image: Raster, hole: Uint8Array, original: Uint8Array): void {
+export function blend(image: Raster, hole: Uint8Array, { original, touched }: Surroundings): void {
   const pixels = clamped(image.data);
   for (let at = 0; at < pixels.length; at += 4) {
     const showing = 1 - pixels[at + 3] / 255;
@@ -21,7 +24,7 @@ export function blend(image: Raster, hole: Uint8Array, original: Uint8Array): vo
     pixels[at + 3] = original[at + 3];
   }
   const edge = edgePairs(image, hole);
-  undoShift(image, hole, original);
+  undoShift(image, touched, original);
   undoStep(pixels, hole, original, edge);
   feather(image, hole, original, edge);
   for (let at = 0; at < pixels.length; at += 4) {
@@ -48,13 +51,13 @@ function edgePairs(image: Raster, hole: Uint8Array): [number, number][] {
 }
 
 /** Measures how the painter shifted the colours that it should have kept, and takes that shift out everywhere. */
-function undoShift({ data, width, height }: Raster, hole: Uint8Array, original: Uint8Array): void {
+function undoShift({ data, width, height }: Raster, touched: Uint8Array, original: Uint8Array): void {
   const [across, down] = [Math.ceil(width / CELL), Math.ceil(height / CELL)];
   const sums = new Float32Array(across * down * 4);
   const cellOf = (x: number, y: number): number => (((y / CELL) | 0) * across + ((x / CELL) | 0)) * 4;
   for (let y = 0, i = 0; y < height; y++) {
     for (let x = 0; x < width; x++, i++) {
-      if (hole[i] || original[i * 4 + 3] === 0) continue;
+      if (touched[i] || original[i * 4 + 3] === 0) continue;
       const cell = cellOf(x, y);
       for (let c = 0; c < 3; c++) sums[cell + c] += original[i * 4 + c] - data[i * 4 + c];
       sums[cell + 3]++;
@@ -100,11 +103,13 @@ function undoStep(pixels: Uint8ClampedArray, hole: Uint8Array, original: Uint8Ar
 function feather(image: Raster, hole: Uint8Array, original: Uint8Array, edge: [number, number][]): void {
   const pixels = clamped(image.data);
   const rests = new Map<number, number[]>();
-  for (const [, outer] of edge) {
-    rests.set(
-      outer,
-      [0, 1, 2].map((c) => original[outer * 4 + c] - pixels[outer * 4 + c]),
-    );
+  for (const [inner, outer] of edge) {
+    // A difference counts only as far as it also shows as a step across the edge.
+    const rest = [0, 1, 2].map((c) => {
+      const [missed, step] = [outer, inner].map((i) => original[outer * 4 + c] - pixels[i * 4 + c]);
+      return Math.max(Math.min(missed, step), Math.min(0, Math.max(missed, step)));
+    });
+    rests.set(outer, rest);
   }
   let ring = new Set(edge.map(([inner]) => inner));
   for (const share of FEATHER) {

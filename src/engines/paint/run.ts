@@ -5,6 +5,7 @@ import {
   EMPTY_MASK,
   forEachRun,
   clipMask,
+  growMask,
   maskBounds,
   maskToBitmap,
   type Mask,
@@ -15,9 +16,11 @@ import { resize, sharpOf } from '../resize';
 import { runTask } from '../run-task';
 import { throwIfCancelled } from '../workers';
 import { alignTo } from './align';
-import { BLEND_MARGIN } from './blend';
 import { layOut, type Piece } from './layout';
 import type { Painter } from './painter';
+
+/** How much of the surroundings the colours are matched on. */
+const BLEND_MARGIN = 16;
 
 /** The step that every model and service shares: from a picture and a mask of any size to blended patches. */
 export async function runPainter(painter: Painter, picture: Picture, mask: Mask, hooks: EditHooks): Promise<Patch[]> {
@@ -66,10 +69,13 @@ async function paintPiece(
   throwIfCancelled(hooks.signal);
   const result = await resize(await alignTo(sent, sentHole, await painter.paint(sent, sentHole, hooks)), frame);
 
-  const rect = intersect(pad(maskBounds(part), BLEND_MARGIN), crop.rect);
+  const smear = Math.ceil(4 * Math.max(1, frame.width / size.width));
+  const rect = intersect(pad(maskBounds(part), smear + BLEND_MARGIN), crop.rect);
   const image = { ...rect, data: trim({ rect: frame, data: result.data }, rect).data };
+  const touched = growMask(clipMask(hole, rect), smear, { width: rect.x + rect.width, height: rect.y + rect.height });
+  const surroundings = { original: trim(crop, rect).data, touched: maskToBitmap(touched, rect) };
   // Not cancellable: the painting may be paid for, and blending it is quick.
-  const data = await runTask('blend', image, maskToBitmap(hole, rect), trim(crop, rect).data, { inline: hooks.inline });
+  const data = await runTask('blend', image, maskToBitmap(hole, rect), surroundings, { inline: hooks.inline });
   return { rect, data };
 }
 

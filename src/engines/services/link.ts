@@ -67,7 +67,7 @@ export class Link {
   async json<Reply>(schema: z.ZodType<Reply>, path: string, body?: FormData | object): Promise<Reply> {
     const reply = schema.safeParse(parseJson(await this.bytes(path, body)));
     if (!reply.success)
-      throw this.failure('bad_reply', `was expected at ${this.service.url}, but the reply is not its`);
+      throw this.failure('bad_reply', `should be at ${this.service.url}, but the reply is not one that it gives`);
     return reply.data;
   }
 

@@ -7,6 +7,7 @@ import { colourDistance, pixelCut } from './pixel-cut';
 
 /** The subject is likelier near the middle of what was pointed at. */
 const CENTRE_PULL = 1.3;
+const SMOOTHNESSES = [24, 2];
 const MOST_ROUNDS = 6;
 /** The distance in RGB from which an edge counts as clear. */
 const CLEAR_EDGE = 40;
@@ -27,7 +28,7 @@ export function cutBox(image: Raster, box: Rect): Uint8Array {
   }
   // A box says that something is there. When smoothing swallows it, it is small or thin, and needs less.
   const start = labels.slice();
-  for (const smoothness of [24, 2]) {
+  for (const smoothness of SMOOTHNESSES) {
     labels.set(start);
     iterate(image, labels, open, smoothness, (pixel) => leanings[pixel]);
     if (open.filter((pixel) => labels[pixel]).length > 0.08 * open.length) break;
@@ -59,7 +60,8 @@ export function cutAround(image: Raster, point: Point, reach: number): Candidate
   const seed = Math.floor(point.y) * width + Math.floor(point.x);
   for (const part of partsOf(labels, image, 1)) if (!part.includes(seed)) for (const pixel of part) labels[pixel] = 0;
   tidy(labels, image, 0.02);
-  return { labels, score: outlineStrength(image, labels) };
+  const score = outlineStrength(image, labels);
+  return { labels: score > 0 ? labels : labels.fill(0), score };
 }
 
 function iterate(

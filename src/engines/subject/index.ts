@@ -16,6 +16,8 @@ export interface Subject {
 
 /** A larger subject is outlined at this many pixels, and its mask is scaled up. */
 const MOST_PIXELS = 20_000_000;
+/** The weight of each method's rough outline against the picture's colours, when it is refined. */
+const TRUST = { sam: 12, 'graph-cut': 3 };
 /** How much finer each pass is than the last. */
 const ZOOM = 4;
 
@@ -32,7 +34,7 @@ export async function selectSubject(
     : 'box' in asked
       ? outlineInBox(picture, asked.box, signal)
       : outlineAtPoint(picture, asked.point, signal));
-  const found = await toNativeMask(picture, outline, method === 'sam' ? 12 : 3, signal);
+  const found = await toNativeMask(picture, outline, TRUST[method], signal);
   // The model may rightly reach a little past a box that was drawn too tight.
   const slack = 'box' in asked && method === 'sam' ? 0.1 * Math.max(asked.box.width, asked.box.height) : 0;
   const mask = 'box' in asked ? clipMask(found, within(picture.size, pad(asked.box, slack))) : found;

@@ -13,10 +13,14 @@ import {
 import { outlineOf, type Outline } from './refine';
 import { runStep, viewOf, within, type SubjectPicture, type View } from './view';
 
+/** The rough cuts run on renderings in which the box, or the view around a point, is about this many pixels a side. */
+const BOX_SIDE = 128;
+const POINT_VIEW_SIDE = 90;
+
 export async function outlineInBox(picture: SubjectPicture, box: Rect, signal?: AbortSignal): Promise<Outline> {
   const side = Math.sqrt(box.width * box.height);
   const rect = within(picture.size, pad(box, Math.max(4, 0.2 * side)));
-  const view = await viewOf(picture, rect, 128 / side);
+  const view = await viewOf(picture, rect, BOX_SIDE / side);
   // A box around the whole picture leaves no background to learn from but its rim.
   const everything = box.width * box.height > 0.97 * picture.size.width * picture.size.height;
   const inner = within(view, pad(mapRect(toView(view), box), everything ? -2 : 0));
@@ -30,7 +34,7 @@ export async function outlineAtPoint(picture: SubjectPicture, point: Point, sign
   let reach = Math.max(width, height) * 0.3;
   for (let zoom = 0; zoom === 0 || (zoom < 7 && reach > 4); zoom++, reach /= 1.7) {
     const rect = within(picture.size, pad({ ...point, width: 0, height: 0 }, Math.max(1, 2.5 * reach)));
-    const view = await viewOf(picture, rect, 90 / Math.sqrt(rect.width * rect.height));
+    const view = await viewOf(picture, rect, POINT_VIEW_SIDE / Math.sqrt(rect.width * rect.height));
     const { labels, score } = await runStep(
       'cutAround',
       signal,

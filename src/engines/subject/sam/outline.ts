@@ -3,12 +3,14 @@ import { callModel } from '../../models/run-model';
 import { tidy } from '../parts';
 import type { Outline } from '../refine';
 import { outlineBounds, viewOf, within, type SubjectPicture, type SubjectPrompt } from '../view';
-import type { Reading, SegmentRequest } from './segment';
+import type { SegmentRequest } from './segment';
 
 /** The model sees no more detail than this. */
 const VIEW_SIDE = 1024;
 /** A thing under this share of the picture's side spans too few of the model's cells, and gets a closer look. */
 const TINY = 1 / 24;
+
+const SURE_LOGIT = 4;
 
 /** One view of the whole picture serves every prompt, so that only the first waits for the encoder. */
 export async function outlineWithSam(
@@ -23,7 +25,7 @@ export async function outlineWithSam(
       image: await viewOf(picture, rect, VIEW_SIDE / longer(rect)),
       prompt: 'box' in prompt ? { box: mapRect(toUnit, prompt.box) } : { point: mapPoint(toUnit, prompt.point) },
     };
-    return outlineOfLogits(choose(await callModel(home, 'sam', 'segment', request, signal), prompt), rect);
+    return outlineOfLogits(await callModel(home, 'sam', 'segment', request, signal), rect);
   };
   const isTiny = (bounds: Rect): boolean => longer(bounds) < TINY * longer(picture.size);
   const around = (bounds: Rect): Rect => within(picture.size, pad(bounds, Math.max(32, 2 * longer(bounds))));
@@ -38,21 +40,14 @@ function longer({ width, height }: Size): number {
   return Math.max(width, height);
 }
 
-function choose([single, ...readings]: Reading[], prompt: SubjectPrompt): Float32Array {
-  if ('box' in prompt) return single.logits;
-  const areaOf = ({ logits }: Reading): number => logits.reduce((area, logit) => area + Number(logit > 0), 1);
-  // A click on a shirt usually means the person, so a larger reading wins unless the model doubts it.
-  const merit = (reading: Reading): number => reading.quality + 0.1 * Math.log(areaOf(reading));
-  return readings.reduce((best, reading) => (merit(reading) > merit(best) ? reading : best)).logits;
-}
-
+/** Only the edge is left in doubt, so that refining can neither open holes nor add specks. */
 function outlineOfLogits(logits: Float32Array, rect: Rect): Outline {
   const size = { width: Math.sqrt(logits.length), height: Math.sqrt(logits.length) };
   const labels = Uint8Array.from(logits, (logit) => Number(logit > 0));
   tidy(labels, size, 0.004);
   const values = logits.map((logit, at) => {
     const nearEdge = [-1, 1, -size.width, size.width].some((step) => labels[at + step] === 1 - labels[at]);
-    return nearEdge && logit > 0 === (labels[at] === 1) ? logit / 4 : 2 * labels[at] - 1;
+    return nearEdge && logit > 0 === (labels[at] === 1) ? logit / SURE_LOGIT : 2 * labels[at] - 1;
   });
   return { ...size, rect, values };
 }

@@ -15,15 +15,12 @@ export interface SegmentRequest {
   /** In 0..1 of the image. */
   prompt: SubjectPrompt;
 }
-export interface Reading {
-  logits: Float32Array;
-  quality: number;
-}
 
 /** By the hash of the pixels, so an edited picture never meets a stale one. Each is 16 MB. */
 const embeddings = new QuickLRU<string, Tensors>({ maxSize: 2 });
 
-export async function segment(files: ModelFiles, { image, prompt }: SegmentRequest): Promise<Reading[]> {
+/** The logits of the subject's mask. */
+export async function segment(files: ModelFiles, { image, prompt }: SegmentRequest): Promise<Float32Array> {
   const run = (build: typeof buildEncoder, name: string, inputs: Tensors): Promise<Tensors> =>
     runSession(files, inputs, { name, build: () => build(readFileSync(files.weights)) });
   const key = createHash('sha256').update(`${image.width}`).update(image.data).digest('hex');
@@ -31,10 +28,15 @@ export async function segment(files: ModelFiles, { image, prompt }: SegmentReque
   embeddings.set(key, embedding);
 
   const { masks, qualities } = await run(buildDecoder, 'decoder', { ...embedding, ...promptInput(prompt) });
-  return Array.from({ length: MASKS }, (_, i) => ({
-    logits: masks.data.slice(i * MASK_SIDE ** 2, (i + 1) * MASK_SIDE ** 2),
-    quality: qualities.data[i],
-  }));
+  const readings = Array.from({ length: MASKS }, (_, i) =>
+    masks.data.slice(i * MASK_SIDE ** 2, (i + 1) * MASK_SIDE ** 2),
+  );
+  const merits = readings.map((logits, i) => {
+    const area = logits.reduce((count, logit) => count + Number(logit > 0), 1);
+    // A click on a shirt usually means the person, so a larger reading wins unless the model doubts it.
+    return qualities.data[i] + ('point' in prompt ? 0.1 * Math.log(area) : 0);
+  });
+  return readings[merits.indexOf(Math.max(...merits))];
 }
 
 async function pixelInput(image: Raster): Promise<Tensors> {

@@ -1,5 +1,6 @@
 import { existsSync, linkSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { readMask, readPicture } from '../../src/cli/picture-input';
 import { sharpOf } from '../../src/engines/resize';
@@ -72,6 +73,16 @@ describe('names the cause, and writes nothing, for', () => {
       () => writeFileSync(at('in.png'), readFileSync(at('in.png')).subarray(0, 400)),
       [],
       /Cannot read in.png/,
+    ],
+    [
+      'an animation',
+      () =>
+        sharp([at('in.png'), at('mask.png')], { join: { animated: true } })
+          .webp()
+          .toBuffer()
+          .then((bytes) => writeFileSync(at('in.png'), bytes)),
+      [],
+      /animation/,
     ],
     ['an amount out of range', () => {}, ['--strength', '50'], /--strength.*1/],
     ['a missing folder', () => {}, ['-o', 'nowhere/out.png'], /folder is missing/],

@@ -36,7 +36,14 @@ export async function segment(files: ModelFiles, { image, prompt }: SegmentReque
     // A click on a shirt usually means the person, so a larger reading wins unless the model doubts it.
     return qualities.data[i] + ('point' in prompt ? 0.1 * Math.log(area) : 0);
   });
-  return readings[merits.indexOf(Math.max(...merits))];
+  const best = readings[merits.indexOf(Math.max(...merits))];
+  // Given a box that nearly fills the view, the model often outlines the ground and leaves the subject as its hole.
+  return 'box' in prompt && isGround(best) ? best.map((logit) => -logit) : best;
+}
+
+function isGround(logits: Float32Array): boolean {
+  const ends = [2, MASK_SIDE - 3];
+  return ends.flatMap((y) => ends.filter((x) => logits[y * MASK_SIDE + x] > 0)).length >= 3;
 }
 
 async function pixelInput(image: Raster): Promise<Tensors> {

@@ -1,14 +1,11 @@
 import { createRequire } from 'node:module';
-import type { default as Library, Sharp, SharpOptions } from 'sharp';
+import type Sharp from 'sharp';
 import type { Raster } from './picture';
 
-/** Loads libvips on first use, so that a hub that never needs it stays small. Its CommonJS build loads fastest. */
-export function sharp(source: string | Uint8Array, options: SharpOptions): Sharp {
-  const library = createRequire(import.meta.url)('sharp') as typeof Library;
-  // No picture is opened twice, so its cache would only hold memory.
-  library.cache(false);
-  return library(source, options);
-}
+/** The CommonJS build, which loads in about half the time of the ES modules. The hub imports this file lazily. */
+export const sharp = createRequire(import.meta.url)('sharp') as typeof Sharp;
+// No picture is opened twice, so the cache would only hold memory.
+sharp.cache(false);
 
 /** A file or its bytes as a viewer shows them: upright, in 8-bit sRGB. */
 export async function decodePicture(source: string | Uint8Array, limitInputPixels: number): Promise<Raster> {

@@ -8,6 +8,8 @@ import type { Selection } from './selection';
 
 /** A smaller region is enlarged to this, since models see very small images badly. */
 const SMALLEST_SIDE = 256;
+/** About what vision models take in without shrinking it again. `region` gives more detail. */
+const MOST_PIXELS = 1024 * 768;
 
 export async function view(
   { region, space }: TabArguments<'view'>,
@@ -19,7 +21,8 @@ export async function view(
   const toArtboard = region ? compose(whole.toArtboard, unitTo(region)) : whole.toArtboard;
   const native = [Math.hypot(toArtboard[0], toArtboard[1]), Math.hypot(toArtboard[2], toArtboard[3])];
   const longest = Math.max(...native);
-  const scale = Math.min(LIMITS.viewSide, Math.max(SMALLEST_SIDE, longest)) / longest;
+  const shrink = Math.min(LIMITS.viewSide / longest, Math.sqrt(MOST_PIXELS / (native[0] * native[1])));
+  const scale = Math.min(shrink, Math.max(SMALLEST_SIDE / longest, 1));
   const [width, height] = native.map((side) => Math.max(1, Math.round(side * scale)));
   const toOutput = compose(scaling(width, height), invert(toArtboard));
   const [{ blob }, all] = await Promise.all([

@@ -28,14 +28,24 @@ export async function capture(frame: Frame, read: ReadFrame, pictures: Pictures,
   if (width * height > LIMITS.canvasPixels) throw badFrame();
   const fits = earlier?.picture.width === width && earlier.picture.height === height;
   const base = fits && pictures.isIntact(earlier.picture) ? earlier : undefined;
+  if (base?.frameId === frameId) return base;
   const rects = stripRects(frame);
+  const known = base && frame.changes?.baseId === base.frameId ? frame.changes : undefined;
+  const [first, last] = [known?.from ?? 0, Math.min(rects.length, known?.to ?? Infinity)];
   const fresh = new Map<number, Strip>();
   let reading: Promise<Strip[]> | undefined;
   const oldStrips = (): Promise<Strip[]> =>
     (reading ??= base ? pictures.readStrips(base.picture) : Promise.reject(badFrame()));
 
   async function take(from: number, to: number): Promise<void> {
-    const { strips, blob } = await read({ frameId, baseId: base?.frameId, from, to });
+    const { strips, blob } = await read({
+      frameId,
+      baseId: base?.frameId,
+      from,
+      to,
+      isFirst: from === first,
+      isLast: to === last,
+    });
     let end = 0;
     const encoding = strips.map(async ({ index, x, width: columns }) => {
       if (index < from || index >= to || x + columns > width) throw badFrame();
@@ -48,8 +58,11 @@ export async function capture(frame: Frame, read: ReadFrame, pictures: Pictures,
   }
 
   const step = Math.ceil(PIXELS_PER_READ / (width * STRIP_ROWS));
-  const starts = rects.map((_, index) => index).filter((index) => index % step === 0);
-  await pMap(starts, (from) => take(from, Math.min(rects.length, from + step)), { concurrency: READS_AT_ONCE });
+  const starts = rects
+    .map((_, index) => index)
+    .slice(first, last)
+    .filter((index) => (index - first) % step === 0);
+  await pMap(starts, (from) => take(from, Math.min(last, from + step)), { concurrency: READS_AT_ONCE });
   if (base && fresh.size === 0) return { frameId, picture: base.picture };
   const old = fresh.size < rects.length ? await oldStrips() : [];
   const strips = rects.map((_, index) => fresh.get(index) ?? old[index]);

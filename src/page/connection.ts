@@ -9,9 +9,7 @@ import { describeObjects, objectMask, requireObject, shownObjects } from './docu
 import type { Scene } from './document/scene';
 import { Edits } from './edit/edits';
 import { canvasById, probe } from './fabric/find';
-import { IDENTITY } from './fabric/objects';
-import type { Context } from './fabric/types';
-import { Frames } from './frames';
+import { Snapshots } from './snapshots';
 
 type Commands = { [C in PageCommand]: (args: PageArguments[C]) => PageResult<C> | Promise<PageResult<C>> };
 
@@ -27,10 +25,8 @@ function render(scene: Scene, { toOutput, ...size }: PageArguments['render']): P
 
 /** One content script's view of the page, with at most one attached canvas. */
 class Connection {
-  private readonly frames = new Frames();
+  private readonly snapshots = new Snapshots();
   private shared?: { attachment: Attachment; edits: Edits };
-  /** Kept between snapshots, since a fresh one costs a page fault for every thousand pixels. */
-  private frameContext?: Context;
   private detachments = 0;
 
   readonly commands: Commands = {
@@ -56,7 +52,7 @@ class Connection {
     },
     render: async (args) => render(await this.loaded(), args),
     snapshot: () => this.snapshot(),
-    readFrame: (args) => this.frames.readFrame(args),
+    readFrame: (args) => this.snapshots.frames.readFrame(args),
     beginEdit: async (args) => (await this.edits()).begin(args),
     readPixels: async (args) => (await this.edits()).readPixels(args),
     stageEdit: async (args) => (await this.edits()).stage(args),
@@ -97,23 +93,12 @@ class Connection {
   }
 
   private async snapshot(): Promise<Frame> {
-    const scene = await this.loaded();
-    const { width, height } = scene.artboard;
-    const spare = this.frameContext;
-    const context =
-      spare?.canvas.width === width && spare.canvas.height === height ? spare : createContext(scene.artboard);
-    // It is kept only once it has proved readable, since a tainted canvas stays so.
-    this.frameContext = undefined;
-    context.reset();
-    drawScene(context, scene, IDENTITY);
-    readContext(context, scene, { width: 1, height: 1 });
-    return this.frames.hold((this.frameContext = context));
+    return this.snapshots.take(await this.loaded());
   }
 
   private detach(keepHistory: boolean): undefined {
     this.detachments++;
-    this.frames.clear();
-    this.frameContext = undefined;
+    this.snapshots.clear();
     this.shared?.edits.dropAll();
     if (keepHistory) return;
     this.shared?.attachment.close();

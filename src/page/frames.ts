@@ -1,4 +1,5 @@
 import { rejected } from '../protocol/errors';
+import type { Rect } from '../protocol/geometry';
 import type { Frame, PageArguments, PageResult } from '../protocol/page';
 import { STRIP_ROWS } from '../protocol/page-link';
 
@@ -25,36 +26,41 @@ export function changedColumns(a: Int32Array, b: Int32Array, width: number): { x
  * so the hub's reuse of an earlier strip can never be stale.
  */
 export class Frames {
-  private count = 0;
   private held?: { frame: Frame; context: Context };
-  /** The strips as last read. `frame` is set only while they all belong to that frame. */
-  private read: { frame?: Frame; strips: Int32Array[] } = { strips: [] };
-  private comparable = false;
+  /** The strips as last read, where they were. `frame` is set only while they all belong to that frame. */
+  private read: { frame?: Frame; strips: (Int32Array | undefined)[] } = { strips: [] };
 
-  /** Holds a finished render, whose canvas must stay untouched until the next call. */
-  hold(context: Context): Frame {
+  /**
+   * Holds a finished render, whose canvas must stay untouched until the next call. `changed` is all that can differ
+   * from the render before it.
+   */
+  hold(context: Context, changed?: Rect): Frame {
     const { width, height } = context.canvas;
-    const frame = { frameId: `${Math.random().toString(36).slice(2)}-${++this.count}`, width, height };
+    const frame: Frame = { frameId: Math.random().toString(36).slice(2), width, height };
+    if (changed && this.held) {
+      const stripAt = (y: number): number => Math.min(Math.max(y, 0), height) / STRIP_ROWS;
+      const [from, to] = [Math.floor(stripAt(changed.y)), Math.ceil(stripAt(changed.y + changed.height))];
+      frame.changes = { baseId: this.held.frame.frameId, from, to };
+    }
     this.held = { frame, context };
     return frame;
   }
 
-  readFrame({ frameId, baseId, from, to }: PageArguments['readFrame']): PageResult<'readFrame'> {
+  readFrame({ frameId, baseId, from, to, isFirst, isLast }: PageArguments['readFrame']): PageResult<'readFrame'> {
     if (this.held?.frame.frameId !== frameId) throw rejected('canvas_changed', 'The canvas changed. Try again.');
     const { frame, context } = this.held;
-    if (from === 0) {
+    if (isFirst) {
       const base = this.read.frame;
-      this.comparable = !!base && base.frameId === baseId && base.width === frame.width && base.height === frame.height;
-      this.read = { strips: this.comparable ? this.read.strips : [] };
+      const fits = !!base && base.frameId === baseId && base.width === frame.width && base.height === frame.height;
+      this.read = { strips: fits ? this.read.strips : [] };
     }
     const strips: PageResult<'readFrame'>['strips'] = [];
     const parts: Int32Array<ArrayBuffer>[] = [];
     for (let index = from; index < to; index++) {
       const rows = Math.min(STRIP_ROWS, frame.height - index * STRIP_ROWS);
       const pixels = new Int32Array(context.getImageData(0, index * STRIP_ROWS, frame.width, rows).data.buffer);
-      const changed = this.comparable
-        ? changedColumns(pixels, this.read.strips[index], frame.width)
-        : { x: 0, width: frame.width };
+      const before = this.read.strips[index];
+      const changed = before ? changedColumns(pixels, before, frame.width) : { x: 0, width: frame.width };
       if (!changed) continue;
       this.read.strips[index] = pixels;
       strips.push({ index, ...changed });
@@ -63,7 +69,7 @@ export class Frames {
         for (let at = changed.x; at < pixels.length; at += frame.width)
           parts.push(pixels.subarray(at, at + changed.width));
     }
-    if (to * STRIP_ROWS >= frame.height) this.read.frame = frame;
+    if (isLast) this.read.frame = frame;
     return { strips, blob: new Blob(parts) };
   }
 

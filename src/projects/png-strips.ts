@@ -56,7 +56,7 @@ async function inflateStrip({ chunk }: Strip, size: Size): Promise<Buffer> {
 }
 
 async function deflateStrip(rows: Buffer): Promise<Omit<Strip, 'digest'>> {
-  const deflate = createDeflate({ level: 1, flush: constants.Z_SYNC_FLUSH, chunkSize: 512 * 1024 });
+  const deflate = createDeflate({ level: 1, memLevel: 9, flush: constants.Z_SYNC_FLUSH, chunkSize: 512 * 1024 });
   deflate.write(rows, () => deflate.end());
   const stream = await buffer(deflate);
   const blocks = stream.subarray(ZLIB_HEADER.length, -LAST_BLOCK.length - 4);

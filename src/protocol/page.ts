@@ -50,7 +50,11 @@ const objectInfo = z.object({
 export type ObjectInfo = z.infer<typeof objectInfo>;
 
 /** A render of the whole artboard at native size, which the page holds until `readFrame` has read it. */
-const frame = size.extend({ frameId: id });
+const frame = size.extend({
+  frameId: id,
+  /** Outside the strips `from` up to `to`, it is known to equal the frame `baseId`. */
+  changes: z.object({ baseId: id, from: pixel, to: pixel }).optional(),
+});
 export type Frame = z.infer<typeof frame>;
 
 export const pageResults = {
@@ -126,10 +130,10 @@ export interface PageArguments {
   render: Size & { toOutput: Matrix };
   snapshot: None;
   /**
-   * The strips `from` up to `to`, asked for in order. With `baseId` naming the last frame that was read in full, only
-   * what differs from that frame is sent.
+   * The strips `from` up to `to`: one of a run of reads that covers all that can differ from `baseId`. If that is the
+   * last frame that was read in full, only what does differ is sent.
    */
-  readFrame: { frameId: string; baseId?: string; from: number; to: number };
+  readFrame: { frameId: string; baseId?: string; from: number; to: number; isFirst: boolean; isLast: boolean };
   /**
    * Picks the layer and the work space, and remembers what lies under the mask. `target` is an object's ID, `all`, or
    * `image` for the topmost image under the mask.

@@ -15,14 +15,14 @@ const pictures = new Pictures(folder);
 afterAll(() => rmSync(folder, { recursive: true }));
 
 /** Sends a raster through the page's comparison and the hub's encoder. */
-function store(frames, raster, base?, onBytes?) {
+function store(frames, raster, base?, { onBytes, changed } = {}) {
   const getImageData = (x, y, width, height) => ({ data: crop(raster, { x, y, width, height }) });
   const read = async (args) => {
     const { strips, blob } = frames.readFrame(args);
     onBytes?.(blob.size);
     return { strips, blob: new Uint8Array(await blob.arrayBuffer()) };
   };
-  return capture(frames.hold({ canvas: raster, getImageData }), read, pictures, base);
+  return capture(frames.hold({ canvas: raster, getImageData }, changed), read, pictures, base);
 }
 
 function noise(width, height, seed) {
@@ -45,7 +45,7 @@ function inflateData(file) {
 
 const size = fc.tuple(fc.integer({ min: 1, max: 40 }), fc.integer({ min: 1, max: 200 }));
 const step = fc.oneof(
-  { weight: 6, arbitrary: fc.record({ flips: fc.array(fc.nat(), { maxLength: 6 }) }) },
+  { weight: 6, arbitrary: fc.record({ flips: fc.array(fc.nat(), { maxLength: 6 }), told: fc.boolean() }) },
   fc.record({ resize: size }),
   fc.constantFrom({ lost: true }, { deleted: true }, { overwritten: true }),
 );
@@ -56,7 +56,7 @@ test('a revision built from reused strips equals a fresh one, whatever happened 
       const frames = new Frames();
       let raster = noise(width, height, seed);
       let base = await store(frames, raster);
-      for (const { flips = [], resize, lost, deleted, overwritten } of steps) {
+      for (const { flips = [], told, resize, lost, deleted, overwritten } of steps) {
         if (resize) raster = noise(...resize, seed);
         for (const at of flips) raster.data[at % raster.data.length] ^= 1;
         // The page gave a frame that the hub never stored.
@@ -68,7 +68,14 @@ test('a revision built from reused strips equals a fresh one, whatever happened 
           writeFileSync(path, 'something else');
         }
 
-        base = await store(frames, raster, base);
+        const rows = flips.map((at) => Math.floor((at % raster.data.length) / 4 / raster.width));
+        const changed = {
+          x: 0,
+          y: Math.min(...rows),
+          width: raster.width,
+          height: Math.max(...rows) - Math.min(...rows) + 1,
+        };
+        base = await store(frames, raster, base, { changed: told && rows.length > 0 ? changed : undefined });
         const file = readFileSync(pictures.pathOf(base.picture.hash));
         expect((await readPixels(file)).data.equals(raster.data)).toBe(true);
         expect(inflateData(file)).toHaveLength((raster.width * 4 + 1) * raster.height);
@@ -85,6 +92,6 @@ test('only the changed columns of the changed strip travel', async () => {
   raster.data[(70 * 100 + 10) * 4]++;
   raster.data[(90 * 100 + 12) * 4]++;
   let sent = 0;
-  await store(frames, raster, base, (bytes) => (sent += bytes));
+  await store(frames, raster, base, { onBytes: (bytes) => (sent += bytes) });
   expect(sent).toBe(3 * 64 * 4);
 });

@@ -16,16 +16,14 @@ import {
   sourceWindow,
 } from '../fabric/images';
 import { lineageOf, rootOf } from '../fabric/objects';
-import type { Context, FabricImage, Source } from '../fabric/types';
+import type { FabricImage, Source } from '../fabric/types';
+import { own, ownContext, paintsOn } from '../own-canvases';
 import { areEqualIn } from './masked';
 import { canvasChanged, type Locate, type Placement } from './placement';
 import { mipFactor, shrinkMask, sourceMask } from './source-mask';
 
 /** Gives the source for the image to show, with the edit or without it. */
 type Versions = (image: FabricImage) => { edited(): Source; original(): Source };
-
-/** The canvases that TabBrush put in place of a source, and so may paint on. */
-const ownCanvases = new WeakMap<Source, Context>();
 
 function replacing(next: Source): Versions {
   return ({ _originalElement: previous }) => ({ edited: () => next, original: () => previous });
@@ -34,21 +32,23 @@ function replacing(next: Source): Versions {
 /** With `reuse`, it copies the source once, and from then on keeps only the rectangle that each edit touches. */
 function painting(patch: ImageBitmap, mask: Mask, rect: Rect, reuse: boolean): Versions {
   return ({ _originalElement: previous }) => {
-    const context = ownCanvases.get(previous) ?? createContext(sizeOf(previous));
+    const context = ownContext(previous) ?? createContext(sizeOf(previous));
     const { canvas } = context;
     if (canvas !== previous) context.drawImage(previous, 0, 0);
-    if (reuse) ownCanvases.set(canvas, context);
+    if (reuse) own(context);
     const before = context.getImageData(rect.x, rect.y, rect.width, rect.height);
     const [oldKey, newKey] = [sourceKey(previous), Math.random().toString(36)];
     return {
       edited(): Source {
         forEachRun(mask, (y, start, end) => context.clearRect(start, y, end - start, 1));
         context.drawImage(patch, rect.x, rect.y);
+        paintsOn(canvas)?.push(rect);
         setSourceKey(canvas, newKey);
         return canvas;
       },
       original(): Source {
         context.putImageData(before, rect.x, rect.y);
+        paintsOn(canvas)?.push(rect);
         setSourceKey(canvas, oldKey);
         return previous;
       },

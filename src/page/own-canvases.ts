@@ -1,0 +1,32 @@
+// The canvases that TabBrush put in place of an image's source. Since it alone paints on them, it knows where they change.
+import type { Rect } from '../protocol/geometry';
+import type { Context } from './fabric/types';
+
+interface Owned {
+  context: Context;
+  /** Where it was painted since the last trace. Absent once the page has asked for a way to paint on it too. */
+  paints?: Rect[];
+}
+
+const owned = new WeakMap<object, Owned>();
+
+export function own(context: Context): void {
+  const { canvas } = context;
+  if (owned.has(canvas)) return;
+  const entry: Owned = { context, paints: [] };
+  owned.set(canvas, entry);
+  function getContext(...args: unknown[]): unknown {
+    entry.paints = undefined;
+    return Reflect.apply(HTMLCanvasElement.prototype.getContext, canvas, args);
+  }
+  Object.defineProperty(canvas, 'getContext', { value: getContext, configurable: true, writable: true });
+}
+
+export function ownContext(source: object): Context | undefined {
+  return owned.get(source)?.context;
+}
+
+/** The live list: whoever paints adds to it, and a trace empties it. */
+export function paintsOn(source: object): Rect[] | undefined {
+  return owned.get(source)?.paints;
+}

@@ -1,0 +1,51 @@
+import { wholeOf } from '../protocol/geometry';
+import type { Frame } from '../protocol/page';
+import { createContext, drawScene, needsOwnCanvas, readContext } from './document/draw';
+import { wholePixels } from './document/object-list';
+import type { Scene } from './document/scene';
+import { familyOf, IDENTITY } from './fabric/objects';
+import type { Context } from './fabric/types';
+import { Frames } from './frames';
+import { changeBetween, traceOf, type Trace } from './trace';
+
+const ONE_PIXEL = { width: 1, height: 1 };
+
+/** Renders the artboard at native size, unless it would come out as it did last time. */
+export class Snapshots {
+  readonly frames = new Frames();
+  /** The canvas is kept between snapshots, since a fresh one costs a page fault for every thousand pixels. */
+  private last?: { context: Context; frame: Frame; trace?: Trace };
+
+  take(scene: Scene): Frame {
+    const { width, height } = scene.artboard;
+    const last = this.last?.frame.width === width && this.last.frame.height === height ? this.last : undefined;
+    const draw = (context: Context): void => drawScene(context, scene, IDENTITY);
+    // An object that is drawn through a canvas of its own leaves no trace, and trying would draw it twice.
+    const isTraceable = !scene.layers.flatMap(familyOf).some((object) => needsOwnCanvas(object));
+    const trace = isTraceable ? traceOf(createContext(ONE_PIXEL), draw) : undefined;
+    const change = changeBetween(last?.trace, trace);
+    if (last && change === 'none') return last.frame;
+
+    // The canvas is kept only once it has proved readable, since a tainted one stays so.
+    this.last = undefined;
+    const context = last?.context ?? createContext(scene.artboard);
+    const changed = typeof change === 'object' ? wholePixels(change) : undefined;
+    const { x, y, ...size } = changed && trace?.onlyCopies ? changed : wholeOf(scene.artboard);
+    context.save();
+    context.beginPath();
+    context.rect(x, y, size.width, size.height);
+    context.clip();
+    context.clearRect(x, y, size.width, size.height);
+    draw(context);
+    context.restore();
+    readContext(context, scene, ONE_PIXEL);
+    const frame = this.frames.hold(context, changed);
+    this.last = { context, frame, trace };
+    return frame;
+  }
+
+  clear(): void {
+    this.frames.clear();
+    this.last = undefined;
+  }
+}

@@ -45,7 +45,11 @@ async function measureTabBrush(studio: Studio, photos: Map<Megapixels, Buffer>):
     table.set(row.file(megapixels), US, statSync(path).size / 1e6);
     if (megapixels === 12) {
       table.set('view or screenshot', US, await medianTime(9, () => tools('view')));
-      table.set('select_region', US, await medianTime(CALLS, (run) => tools('select_region', { region: regionOf(run) })));
+      table.set(
+        'select_region',
+        US,
+        await medianTime(CALLS, (run) => tools('select_region', { region: regionOf(run) })),
+      );
       table.set('list_sessions', US, await medianTime(CALLS, () => agent.call('list_sessions')));
     }
     await page.close();
@@ -58,7 +62,9 @@ async function measureTabBrush(studio: Studio, photos: Map<Megapixels, Buffer>):
       return time(async () => {
         await shareButton!.click();
         while ((await agent.call<{ sessions: unknown[] }>('list_sessions')).sessions.length === 0) await sleep(2);
-        await (await toolsOf(agent))('export');
+        await (
+          await toolsOf(agent)
+        )('export');
       });
     });
     await page.close();

@@ -4,7 +4,7 @@ import { Agent, type Json } from './stage/agent';
 import { shareTab } from './stage/browser';
 
 const AGENT = 'Demo agent';
-/** The seed head at the lower right of the sample photograph. */
+/** A box around the seed head at the lower right of the sample photograph. */
 const SEED_HEAD = { x: 0.755, y: 0.665, width: 0.15, height: 0.235 };
 
 /** Plays the whole flow as an agent would, and returns the exported file's path. `pause` lets a person follow it. */
@@ -20,7 +20,7 @@ export async function playDemo(page: Page, pause: number): Promise<string> {
     await shareTab(page, AGENT);
     const { sessions } = await step<{ sessions: { sessionId: string }[] }>('list_sessions');
     const [{ sessionId }] = sessions;
-    await step('select_region', { sessionId, region: SEED_HEAD, shape: 'ellipse' });
+    await step('select_region', { sessionId, subject: { box: SEED_HEAD }, grow: 14 });
     await step('request_edit', { sessionId, operation: 'pixelate' });
     await step('undo', { sessionId });
     await step('select_region', { sessionId, previous: true });

@@ -1,4 +1,5 @@
-import { fail, rejected } from '../protocol/errors';
+import { selectSubject } from '../engines/subject';
+import { rejected } from '../protocol/errors';
 import { compose, intersect, invert, isEmpty, mapPoint, mapRect, scaling, unitTo, wholeOf } from '../protocol/geometry';
 import type { Point, Rect, Size } from '../protocol/geometry';
 import type { Mask } from '../protocol/mask';
@@ -27,6 +28,5 @@ export async function findSubject(
     const toOutput = compose(scaling(width, height), invert(unitTo(rect)));
     return checkPixels((await session.call('render', { width, height, toOutput })).blob, width * height);
   }
-  void [home, render, signal];
-  throw fail('engine_unavailable', 'This version cannot find a subject. Give a region, polygon or stroke.');
+  return { ...(await selectSubject({ size, render }, at ? { point: at } : { box: area }, { home, signal })), mapping };
 }

@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { useHarness } from '../support/harness';
 import { difference, photo, pixelAt, readPixels } from '../support/pixels';
@@ -253,4 +254,18 @@ test('bad arguments say what to change, and the selection and the picture stay',
   });
   await tab.call('request_edit', BLUE);
   expect((await changes(tab, original)).bounds).toEqual(LEFT_PIXELS);
+});
+
+test('a box around a thing selects its outline, and grow widens it', async () => {
+  const disc =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="800" height="600"><circle cx="400" cy="300" r="80" fill="#d0f"/></svg>';
+  const file = await sharp(await photo())
+    .composite([{ input: Buffer.from(disc) }])
+    .toBuffer();
+  const tab = await harness.share(await harness.openEditor(file));
+  const subject = { box: { x: 0.35, y: 0.3, width: 0.3, height: 0.4 } };
+  expect(await tab.call('select_region', { subject, grow: 10 })).toMatchObject({ selected: true, method: 'graph-cut' });
+  await tab.call('request_edit', BLUE);
+  const { count } = await changes(tab, await readPixels(file));
+  expect(count / (Math.PI * 90 ** 2)).toBeCloseTo(1, 1);
 });

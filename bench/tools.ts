@@ -1,0 +1,111 @@
+// Every tool, operation and selection form through MCP, and the popup and the command line, on TOAST UI Image Editor.
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from 'puppeteer-core';
+import sharp from 'sharp';
+import { tabbrush, type Json } from '../scripts/stage/agent';
+import { button, inPopup } from '../scripts/stage/browser';
+import { medianOf, medianTime, Table, time } from './support/measure';
+import { colourOf, photograph, regionOf, SIZES, type Megapixels } from './support/photographs';
+import { toolsOf, withStudio, type Studio, type Tools } from './support/studio';
+
+const RUNS = 5;
+const table = new Table('Median ms');
+
+const circle = (count: number): Json[] =>
+  Array.from({ length: count }, (_, i) => {
+    const angle = (2 * Math.PI * i) / count;
+    return { x: 0.5 + 0.3 * Math.cos(angle), y: 0.5 + 0.3 * Math.sin(angle) };
+  });
+
+const SELECTIONS: Record<string, Json> = {
+  region: { region: regionOf(1) },
+  ellipse: { region: regionOf(1), shape: 'ellipse' },
+  'polygon of 200 points': { polygon: circle(200) },
+  'stroke of 200 points': { stroke: { points: circle(200), width: 0.01 } },
+  previous: { previous: true },
+  'region, grow 20': { region: regionOf(1), grow: 20 },
+  'subject in a box': { subject: { box: { x: 0.13, y: 0.1, width: 0.3, height: 0.55 } }, space: 'artboard' },
+};
+
+const OPERATIONS: Record<string, (run: number) => Json> = {
+  fill: (run) => ({ color: colourOf(run) }),
+  blur: () => ({}),
+  pixelate: () => ({}),
+  recolor: (run) => ({ color: colourOf(run) }),
+  adjust: () => ({ brightness: 0.2 }),
+  remove: () => ({}),
+};
+
+/** Starts to watch the page's main thread, and returns a way to read its longest task. Tasks under 50 ms go unseen. */
+async function watchTasks(page: Page): Promise<() => Promise<number>> {
+  await page.evaluate(`window.longest = 0;
+    new PerformanceObserver((list) => (longest = Math.max(longest, ...list.getEntries().map((task) => task.duration))))
+      .observe({ type: 'longtask' })`);
+  return () => page.evaluate('longest') as Promise<number>;
+}
+
+async function shareTimed({ agent }: Studio, page: Page, column: string): Promise<Tools> {
+  const opening = performance.now();
+  await inPopup(page, async (popup) => {
+    const share = await popup.waitForSelector(button(`Share with ${agent.name}`));
+    table.set('Popup: open and find the canvas', column, performance.now() - opening);
+    // Timed inside the popup, so that the driver's own round trips are left out.
+    await popup.evaluate(`window.attached = new Promise((done) => addEventListener('click', ({ timeStamp }) =>
+      new MutationObserver(() => /Stop sharing/.test(document.body.textContent) && done(performance.now() - timeStamp))
+        .observe(document.body, { childList: true, subtree: true }), true)); 0`);
+    await share!.click();
+    table.set('Popup: attach, from the click', column, (await popup.evaluate('attached')) as number);
+  });
+  return toolsOf(agent);
+}
+
+async function measureTools(studio: Studio, megapixels: Megapixels, isHidden: boolean): Promise<void> {
+  const column = `${megapixels} MP${isHidden ? ', hidden' : ''}`;
+  const page = await studio.openEditor(await photograph(megapixels, Number(isHidden)));
+  await sleep(1000);
+  const longestTask = await watchTasks(page);
+  const tools = await shareTimed(studio, page, column);
+  const cover = isHidden ? await studio.browser.newPage() : undefined;
+  const set = (row: string, value: number): void => table.set(row, column, value);
+  const edit = async (run: number, args: Json): Promise<number> => {
+    await tools('select_region', { region: regionOf(run) });
+    return time(() => tools('request_edit', args));
+  };
+
+  set('list_sessions', await medianTime(21, () => tools('list_sessions')));
+  set('view', await medianTime(RUNS, () => tools('view')));
+  for (const [form, args] of Object.entries(SELECTIONS)) {
+    set(`select_region: ${form}`, await medianTime(args.subject ? 1 : 21, () => tools('select_region', args)));
+  }
+  set('request_edit: the first fill', await edit(9, { operation: 'fill', color: 'red' }));
+  for (const [operation, options] of Object.entries(OPERATIONS)) {
+    set(`request_edit: ${operation}`, await medianOf(RUNS, (run) => edit(run, { operation, ...options(run) })));
+  }
+  set('undo', await medianTime(RUNS, () => tools('undo')));
+  set('export, after an undo', await medianOf(RUNS, () => tools('undo').then(() => time(() => tools('export')))));
+  set('export, nothing changed', await medianTime(RUNS, () => tools('export')));
+  set("The page's longest task (0: under 50)", await longestTask());
+  await Promise.all([page.close(), cover?.close()]);
+}
+
+async function measureCommands({ env }: Studio, megapixels: Megapixels): Promise<void> {
+  const [width, height] = SIZES[megapixels];
+  const [photo, mask, out] = ['photo.jpg', 'mask.png', 'out.png'].map((name) => join(env.TABBRUSH_HOME, name));
+  const shape = '<rect width="100%" height="100%"/><rect x="40%" y="40%" width="15%" height="15%" fill="#fff"/>';
+  await writeFile(photo, await photograph(megapixels));
+  await sharp(Buffer.from(`<svg width="${width}" height="${height}">${shape}</svg>`)).toFile(mask);
+  for (const operation of ['blur', 'remove']) {
+    const args = ['edit', photo, '--mask', mask, '--operation', operation, '-o', out];
+    table.set(`tabbrush edit: ${operation}`, `${megapixels} MP`, await medianTime(3, () => tabbrush(args, env)));
+  }
+}
+
+await withStudio(async (studio) => {
+  for (const megapixels of [1, 12] as const) {
+    for (const isHidden of [false, true]) await measureTools(studio, megapixels, isHidden);
+    await measureCommands(studio, megapixels);
+  }
+});
+table.print();

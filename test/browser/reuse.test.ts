@@ -1,0 +1,86 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { useHarness } from '../support/harness';
+import { difference, photo, readPixels } from '../support/pixels';
+import { anotherPhoto, shareSmall } from '../support/small-editor';
+
+const harness = useHarness();
+
+/** Runs in the page. None of these fires a Fabric event or asks for a render. */
+async function changeSilently(kind, n, urls) {
+  const { canvas, fabric } = window;
+  const objects = canvas._objects;
+  const pick = (type) => objects.filter((object) => !type || object.isType(type)).at(-1 - (n % 2));
+  const at = { left: n % 380, top: (n * 7) % 280, objectCaching: false, canvas };
+  const colour = `hsl(${n % 360}, 90%, 50%)`;
+  const changes = {
+    nothing() {},
+    shape: () => objects.push(new fabric.Circle({ ...at, radius: 5 + (n % 30), fill: colour })),
+    async image() {
+      const turned = n % 2 ? { angle: n, scaleX: 0.21, scaleY: 0.13 } : { width: 60, height: 40 };
+      objects.push(await fabric.FabricImage.fromURL(urls[0], {}, { ...at, ...turned }));
+    },
+    sketch() {
+      const element = Object.assign(document.createElement('canvas'), { width: 40, height: 40 });
+      objects.push(new fabric.FabricImage((window.sketch = element), at));
+    },
+    paint: () =>
+      Object.assign(window.sketch?.getContext('2d') ?? {}, { fillStyle: colour }).fillRect?.(n % 30, 5, 9, 9),
+    move: () => Object.assign(pick() ?? {}, { left: at.left, top: at.top }),
+    recolour: () => Object.assign(pick('circle') ?? {}, { fill: colour }),
+    blend: () => Object.assign(pick() ?? {}, { globalCompositeOperation: n % 3 ? 'multiply' : 'source-over' }),
+    hide: () => Object.assign(pick() ?? {}, { visible: n % 3 === 0 }),
+    reorder: () => objects.reverse(),
+    remove: () => objects.splice(n % (objects.length || 1), 1),
+    clear: () => objects.splice(0) && delete window.sketch,
+    async swapSource() {
+      const element = pick('image')?.getElement();
+      if (!(element instanceof HTMLImageElement) || element.src.startsWith('data:')) return;
+      element.src = urls[n % 2];
+      await element.decode();
+    },
+  };
+  await changes[kind]();
+}
+
+const KINDS =
+  'nothing shape image image sketch paint paint move move recolour blend hide reorder remove clear swapSource';
+
+async function freshRender(page) {
+  const url = await page.evaluate(() => {
+    window.canvas.skipOffscreen = false;
+    return window.canvas.toDataURL();
+  });
+  return readPixels(Buffer.from(url.split(',')[1], 'base64'));
+}
+
+test('each revision equals a fresh render, after any change, with or without an event', async () => {
+  const tab = await shareSmall(harness);
+  const urls = [await anotherPhoto(harness), harness.site.put('/other.png', await photo(400, 300), 'image/png')];
+  await tab.page.evaluate(changeSilently, 'clear', 0, urls);
+  const kind = fc.constantFrom(...KINDS.split(' '), 'agent', 'agent');
+  for (const [step, [what, n]] of fc.sample(fc.tuple(kind, fc.nat(9999)), { numRuns: 120, unbiased: true }).entries()) {
+    if (what !== 'agent') await tab.page.evaluate(changeSilently, what, n, urls);
+    else {
+      const region = { x: (n % 80) / 100, y: (n % 71) / 100, width: 0.2, height: 0.2 };
+      await tab.edit({ region }, { operation: 'fill', color: `hsl(${n % 360} 90% 30%)` });
+    }
+    expect(difference(await freshRender(tab.page), await tab.exportPixels()).count, `step ${step}: ${what}`).toBe(0);
+  }
+});
+
+test('what a page paints on the source that TabBrush gave its image is in the next export', async () => {
+  const page = await harness.openEditor(await photo());
+  await page.evaluate(() => {
+    const { drawImage } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.drawImage = function (source, ...rest) {
+      if (this.canvas.classList.contains('lower-canvas')) window.source = source;
+      return Reflect.apply(drawImage, this, [source, ...rest]);
+    };
+  });
+  const tab = await harness.share(page);
+  await tab.edit({ region: { x: 0, y: 0, width: 0.1, height: 0.1 } }, { operation: 'fill', color: 'blue' });
+  const before = await tab.exportPixels();
+  await page.evaluate(() => window.source.getContext('2d').clearRect(500, 400, 10, 20));
+  expect(difference(before, await tab.exportPixels()).bounds).toEqual({ x: 500, y: 400, width: 10, height: 20 });
+});

@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { tabbrush } from '../../scripts/stage/agent';
 import { useHarness } from '../support/harness';
 import { canvasRect, control, findControl, PLAIN_EDITOR, press, spokenText, startPainting } from '../support/page-ui';
 import { difference, readPixels } from '../support/pixels';
@@ -22,6 +25,24 @@ describe('the page bar', () => {
     await expect.poll(() => spokenText(tab.page)).toContain('Edited · fill · builtin');
     expect(await spokenText(tab.page)).toContain('<b>Ann</b> $1');
     expect(await spokenText(tab.page)).not.toContain('Uploads');
+  });
+
+  test('says that an engine uploads while it works, and never shows the prompt', async ({ onTestFinished }) => {
+    // A paid service that knows its model, and never finishes a picture.
+    const service = createServer(({ method }, response) => method === 'GET' && response.end('{"id": "model"}'));
+    await once(service.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => service.close().closeAllConnections());
+    const url = `http://127.0.0.1:${service.address().port}`;
+    await tabbrush(['engine', 'add', 'openai', '--url', url, '--key-env', 'KEY'], { ...harness.env, KEY: 'test-key' });
+
+    const tab = await sharePlain();
+    await tab.call('select_region', AREA);
+    const failure = tab.failure('request_edit', { prompt: 'a secret lighthouse' });
+    await expect.poll(() => spokenText(tab.page)).toContain('Editing · generate · openai');
+    expect(await spokenText(tab.page)).toContain('Uploads');
+    expect(await spokenText(tab.page)).not.toContain('lighthouse');
+    await press(tab.page, 'Take over');
+    expect((await failure).code).toBe('taken_over');
   });
 
   test('moves by pointer and by keyboard, and never off the screen', async () => {
@@ -60,8 +81,19 @@ describe('the page bar', () => {
     expect(await page.$('[data-tabbrush]')).toBeNull();
   });
 
-  test('has no Undo where the editor has its own', async () => {
-    const { page } = await harness.share(await harness.openEditor());
+  test("hides none of a real editor's controls, and has no Undo beside the editor's own", async () => {
+    const page = await harness.openEditor();
+    const reachable = () =>
+      page.$$eval('.tui-image-editor-item, button', (controls) =>
+        controls.map((element) => {
+          const { x, y, width, height } = element.getBoundingClientRect();
+          return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }),
+      );
+    const before = await reachable();
+    await harness.share(page);
+    expect(before).toContain(true);
+    expect(await reachable()).toEqual(before);
     await control(page, 'Take over');
     expect(await findControl(page, 'Undo')).toBeNull();
   });
@@ -139,6 +171,14 @@ describe('the overlay', () => {
     await expect.poll(() => marks(page, ratio)).toEqual(outlined(ratio, 100, 100, 240, 200));
     await press(page, 'Clear selection');
     await expect.poll(() => marks(page, ratio)).toBeNull();
+  });
+
+  test('is cut off where a scrolling pane cuts the canvas off', async () => {
+    const page = await harness.open(PLAIN_EDITOR);
+    await page.$eval('div', ({ style }) => (style.cssText = 'width: 100px; overflow: hidden'));
+    await page.$eval('html', ({ style }) => (style.background = '#306050'));
+    await (await harness.share(page)).call('select_region', AREA);
+    await expect.poll(() => marks(page, 1)).toEqual({ x: 58, y: 98, width: 42, height: 104 });
   });
 
   test('does no work while nothing happens', async () => {

@@ -13,7 +13,7 @@ import {
 import { combineMasks, forEachRun, growMask, isEmptyMask, maskBounds, type Mask } from '../../protocol/mask';
 import { h } from '../../ui/dom';
 import type { PageUiModel } from './model';
-import { clientToArtboard, place, viewportRect } from './place';
+import { clientToArtboard, place } from './place';
 import { projectMask } from './project-mask';
 
 /** The user's selection and the agent's differ in colour, so that a replaced one is noticed. */
@@ -29,16 +29,15 @@ export class MaskOverlay {
   readonly element = h('canvas', { class: 'mask', width: '0', height: '0', 'aria-hidden': 'true' });
   private drawn?: { mask: Mask; view: string };
 
-  draw({ mask, owner, page }: PageUiModel): void {
+  draw({ mask, owner, page }: PageUiModel, visible: Rect): void {
     const ratio = devicePixelRatio;
-    const view = JSON.stringify([owner, page.clientRect, page.toArtboard, ratio, viewportRect()]);
+    const view = JSON.stringify([owner, page.clientRect, page.toArtboard, ratio, visible]);
     if (mask === this.drawn?.mask && view === this.drawn.view) return;
     this.drawn = { mask, view };
 
     const toDevice = compose(scaling(ratio), invert(clientToArtboard(page)));
     const line = Math.max(1, Math.round(ratio));
-    const visible = mapRect(scaling(ratio), intersect(page.clientRect, viewportRect()));
-    const shown = intersect(visible, pad(mapRect(toDevice, maskBounds(mask)), 2 * line));
+    const shown = intersect(mapRect(scaling(ratio), visible), pad(mapRect(toDevice, maskBounds(mask)), 2 * line));
     const isBlank = isEmptyMask(mask) || isEmpty(shown) || !toDevice.every(Number.isFinite);
     const area = isBlank ? wholeOf({ width: 0, height: 0 }) : onWholePixels(shown);
     Object.assign(this.element, { width: area.width, height: area.height });

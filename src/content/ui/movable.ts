@@ -3,6 +3,39 @@ import { onUser } from '../../ui/dom';
 import { ARROWS, clamp } from './place';
 
 const KEY_STEP = 24;
+const PROBE_STEP = 24;
+/** Shares of the free room, best first: along the bottom, along the top, then clear of a toolbar at either. */
+const SPOTS = [1, 0, 0.88, 0.12].flatMap((y) => [0.5, 1, 0].map((x) => ({ x, y })));
+
+function setSpot({ style }: HTMLElement, { x, y }: Point): void {
+  style.setProperty('--x', `${x * 100}%`);
+  style.setProperty('--y', `${y * 100}%`);
+}
+
+/** Hiding a control is much worse than hiding some of the picture. */
+function costOfHiding(element: Element | null): number {
+  if (!element) return 0;
+  if (element.localName === 'canvas') return 1;
+  return element.closest('a, button, input, select') || getComputedStyle(element).cursor === 'pointer' ? 100 : 0;
+}
+
+export function moveToFreeSpot(panel: HTMLElement): void {
+  const room = panel.parentElement!.getBoundingClientRect();
+  const { width, height } = panel.getBoundingClientRect();
+  let best = { spot: SPOTS[0], cost: Infinity };
+  panel.style.visibility = 'hidden';
+  for (const spot of SPOTS) {
+    const [left, top] = [room.x + spot.x * (room.width - width), room.y + spot.y * (room.height - height)];
+    let cost = 0;
+    for (let x = 1; x < width && cost < best.cost; x += PROBE_STEP) {
+      for (let y = 1; y < height; y += PROBE_STEP / 2)
+        cost += costOfHiding(document.elementFromPoint(left + x, top + y));
+    }
+    if (cost < best.cost) best = { spot, cost };
+  }
+  panel.style.visibility = '';
+  setSpot(panel, best.spot);
+}
 
 /**
  * Lets the user move `panel` by dragging `handle`, or with the arrow keys while the focus is in it. The place is kept as
@@ -12,9 +45,8 @@ export function makeMovable(panel: HTMLElement, handle: HTMLElement): void {
   function moveTo({ x, y }: Point): void {
     const room = panel.parentElement!.getBoundingClientRect();
     const { width, height } = panel.getBoundingClientRect();
-    const share = (offset: number, free: number): string => `${clamp(offset / Math.max(1, free), 0, 1) * 100}%`;
-    panel.style.setProperty('--x', share(x - room.x, room.width - width));
-    panel.style.setProperty('--y', share(y - room.y, room.height - height));
+    const share = (offset: number, free: number): number => clamp(offset / Math.max(1, free), 0, 1);
+    setSpot(panel, { x: share(x - room.x, room.width - width), y: share(y - room.y, room.height - height) });
   }
 
   let grip: Point = { x: 0, y: 0 };

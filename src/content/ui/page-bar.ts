@@ -3,7 +3,7 @@ import { activityText, uploadsTag } from '../../ui/activity-text';
 import { button, h, icon, iconButton, setText } from '../../ui/dom';
 import { t } from '../../ui/i18n';
 import type { PageUiActions, PageUiModel } from './model';
-import { makeMovable } from './movable';
+import { makeMovable, moveToFreeSpot } from './movable';
 
 function statusOf({ agentName, connected, activity }: PageUiModel): { text: string; tone: string } {
   if (agentName === undefined) return { text: t('barEnded'), tone: '' };
@@ -19,6 +19,8 @@ export interface PageBar {
   tools: HTMLElement;
   paintButton: HTMLElement;
   show(model: PageUiModel, isPainting: boolean): void;
+  /** Moves the bar off the editor's controls. */
+  settle(): void;
 }
 
 /** Built once and then changed in place, so that Take over never misses a click while the agent works. */
@@ -67,6 +69,7 @@ export function createPageBar(actions: PageUiActions, startPainting: () => void)
     progress.hidden = current?.state !== 'running' || current.progress === undefined;
     progress.value = current?.progress ?? 0;
     undo.hidden = redo.hidden = page.history !== 'bridge';
+    panel.classList.toggle('with-history', !undo.hidden);
     undo.ariaDisabled = String(!page.canUndo);
     redo.ariaDisabled = String(!page.canRedo);
     clear.ariaDisabled = String(model.owner === 'none');
@@ -76,5 +79,5 @@ export function createPageBar(actions: PageUiActions, startPainting: () => void)
     offer.hidden = !isShared || !model.canRestore;
   }
 
-  return { element: h('div', { class: 'room' }, panel), tools, paintButton, show };
+  return { element: h('div', { class: 'room' }, panel), tools, paintButton, show, settle: () => moveToFreeSpot(panel) };
 }

@@ -5,6 +5,7 @@ import type { PageUi, PageUiActions, PageUiModel } from './model';
 import { createPageBar } from './page-bar';
 import { PaintSurface } from './paint-surface';
 import { PaintTools } from './paint-tools';
+import { VisibleArea, type CanvasView } from './visible-area';
 
 export function createPageUi(actions: PageUiActions, signal: AbortSignal): PageUi {
   let model: PageUiModel | undefined;
@@ -15,12 +16,14 @@ export function createPageUi(actions: PageUiActions, signal: AbortSignal): PageU
   const overlay = new MaskOverlay();
   const bar = createPageBar(actions, () => (painting ? stopPainting() : startPainting()));
   const tools = new PaintTools(stopPainting, drawSoon);
-  const surface = new PaintSurface(tools, actions, () => model!.page, drawSoon);
+  const area = new VisibleArea(drawSoon, signal);
+  const view = (): CanvasView => ({ page: model!.page, visible: area.of(model!.page.clientRect) });
+  const surface = new PaintSurface(tools, actions, view, drawSoon);
 
   function draw(): void {
     isDrawDue = false;
     if (!model || signal.aborted) return;
-    overlay.draw(model);
+    overlay.draw(model, view().visible);
     bar.show(model, painting !== undefined);
     if (painting) surface.draw();
   }
@@ -81,6 +84,7 @@ export function createPageUi(actions: PageUiActions, signal: AbortSignal): PageU
       // Take over is there from the moment that sharing starts, whether or not the tab gets a frame.
       layer.append(overlay.element, bar.element);
       draw();
+      bar.settle();
     },
   };
 }

@@ -3,6 +3,7 @@ import type { PageState } from '../../protocol/page';
 import type { Gesture } from './gesture';
 import { TINTS } from './mask-overlay';
 import { isRound } from './paint-tools';
+import type { CanvasView } from './visible-area';
 
 const ERASING = 'rgb(255 255 255 / 0.55)';
 const CROSS_ARM = 7;
@@ -29,7 +30,7 @@ function drawGesture(context: CanvasRenderingContext2D, gesture: Gesture, page: 
 /** Draws what is not yet in the mask: the gesture under way, and the cursor, as a ring of its size or as a cross. */
 export function drawPreview(
   canvas: HTMLCanvasElement,
-  page: PageState,
+  { page, visible }: CanvasView,
   gesture?: Gesture,
   cursor?: Point & { size: number },
 ): void {
@@ -42,9 +43,8 @@ export function drawPreview(
   context.lineCap = context.lineJoin = 'round';
 
   // The rest of the page is dimmed, to show that it takes no clicks for now.
-  const { clientRect } = page;
   const picture = new Path2D();
-  picture.rect(clientRect.x, clientRect.y, clientRect.width, clientRect.height);
+  picture.rect(visible.x, visible.y, visible.width, visible.height);
   const surround = new Path2D(picture);
   surround.rect(0, 0, canvas.clientWidth, canvas.clientHeight);
   Object.assign(context, { fillStyle: 'rgb(12 10 24 / 0.35)' }).fill(surround, 'evenodd');

@@ -1,7 +1,6 @@
 import { failureOf } from '../../protocol/errors';
-import { intersect, isEmpty, mapPoint, wholeOf, type Point, type Rect } from '../../protocol/geometry';
+import { isEmpty, mapPoint, wholeOf, type Point, type Rect } from '../../protocol/geometry';
 import { combineMasks, isEmptyMask } from '../../protocol/mask';
-import type { PageState } from '../../protocol/page';
 import { rectMask } from '../../protocol/shapes';
 import { h, onUser } from '../../ui/dom';
 import { t } from '../../ui/i18n';
@@ -9,7 +8,8 @@ import { Gesture } from './gesture';
 import type { PageUiActions } from './model';
 import { drawPreview } from './paint-preview';
 import { isRound, type PaintTools } from './paint-tools';
-import { ARROWS, clamp, clientToArtboard, viewportRect } from './place';
+import { ARROWS, clamp, clientToArtboard } from './place';
+import type { CanvasView } from './visible-area';
 
 const KEY_STEP = 4;
 
@@ -33,7 +33,7 @@ export class PaintSurface {
   constructor(
     private readonly tools: PaintTools,
     private readonly actions: PageUiActions,
-    private readonly page: () => PageState,
+    private readonly view: () => CanvasView,
     private readonly redraw: () => void,
   ) {
     const { element } = this;
@@ -65,7 +65,7 @@ export class PaintSurface {
     const { tool, size } = this.tools;
     this.element.style.cursor = this.isFinding ? 'progress' : 'crosshair';
     const cursor = this.cursor && { ...this.cursor, size: isRound(tool) ? size : 0 };
-    drawPreview(this.element, this.page(), this.gesture, cursor);
+    drawPreview(this.element, this.view(), this.gesture, cursor);
   }
 
   private onKey(event: KeyboardEvent): void {
@@ -73,7 +73,7 @@ export class PaintSurface {
     if (!way && event.key !== ' ' && event.key !== 'Enter') return;
     event.preventDefault();
     this.tools.say(t('keyboardHint'));
-    const { x, y, width, height } = intersect(this.page().clientRect, viewportRect());
+    const { x, y, width, height } = this.view().visible;
     const from = this.cursor ?? { x: x + width / 2, y: y + height / 2 };
     if (way) {
       const step = event.shiftKey ? 8 * KEY_STEP : KEY_STEP;
@@ -86,10 +86,10 @@ export class PaintSurface {
 
   private begin(point: Point, subtracts: boolean): void {
     const { tool, size } = this.tools;
-    const page = this.page();
-    if (isEmpty(page.clientRect)) return;
+    const { page, visible } = this.view();
+    if (isEmpty(visible)) return;
     this.cursor = point;
-    if (tool === 'subject') return void this.findSubject(point, page);
+    if (tool === 'subject') return void this.findSubject(point);
     this.gesture = new Gesture(tool, size, subtracts || tool === 'eraser' ? 'subtract' : 'add', page.geometryId);
     this.gesture.extend(point, page);
     this.redraw();
@@ -98,24 +98,24 @@ export class PaintSurface {
   private move(point: Point | undefined): void {
     if (point && point.x === this.cursor?.x && point.y === this.cursor.y) return;
     this.cursor = point;
-    if (point) this.gesture?.extend(point, this.page());
+    if (point) this.gesture?.extend(point, this.view().page);
     this.redraw();
   }
 
   private finish(): void {
     const { gesture } = this;
-    const page = this.page();
+    const { page, visible } = this.view();
     this.cancel();
     if (gesture?.geometryId !== page.geometryId) return;
     // A drag that leaves the canvas must not select parts of a zoomed picture that the user cannot see.
-    const visible = rectMask(wholeOf({ width: 1, height: 1 }), page.toArtboard, page);
-    const shape = combineMasks(gesture.toMask(page), visible, 'intersect');
+    const shape = combineMasks(gesture.toMask(page), rectMask(visible, clientToArtboard(page), page), 'intersect');
     if (!isEmptyMask(shape)) this.actions.paint(shape, gesture.mode);
   }
 
-  private async findSubject(client: Point, page: PageState): Promise<void> {
+  private async findSubject(client: Point): Promise<void> {
+    const { page, visible } = this.view();
     const point = mapPoint(clientToArtboard(page), client);
-    if (this.isFinding || !holds(page.clientRect, client) || !holds(wholeOf(page), point)) return;
+    if (this.isFinding || !holds(visible, client) || !holds(wholeOf(page), point)) return;
     this.isFinding = true;
     this.tools.say(t('findingSubject'));
     this.redraw();

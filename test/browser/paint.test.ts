@@ -96,6 +96,20 @@ test('the editor hears nothing while the user paints, even at its window, and al
   expect(await page.evaluate(() => window.pressed)).toBe(true);
 });
 
+test("the editor's shortcuts work straight after painting, also with the focus in the page bar", async () => {
+  const { page } = await paintPlain();
+  await page.evaluate(() => {
+    window.keys = '';
+    document.addEventListener('keydown', ({ key }) => (window.keys += key));
+  });
+  await type(page, 'Escape');
+  await expect.poll(() => page.frames().length).toBe(1);
+  await type(page, 'Space');
+  await press(page, 'Clear selection');
+  await type(page, 'Enter', 'z');
+  expect(await page.evaluate(() => window.keys)).toBe(' z');
+});
+
 test('painting works on an editor in a modal dialog, which Escape leaves open', async () => {
   const { page, selected } = await paintPlain('?modal');
   await type(page, 'r');

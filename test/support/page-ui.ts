@@ -7,7 +7,8 @@ export const PLAIN_EDITOR = '/test/pages/ui/editor.html';
 /** The control of this name, in whichever frame shows it now. */
 export async function findControl(page, name) {
   for (const frame of page.frames()) {
-    const found = await frame.$(button(name)).catch(() => null);
+    // The painting frame may go away at any moment.
+    const found = !frame.detached && (await frame.$(button(name)).catch(() => null));
     if (found) return found;
   }
   return null;

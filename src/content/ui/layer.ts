@@ -8,6 +8,11 @@ const KEPT_INSIDE = [
   ...['keydown', 'keypress', 'keyup', 'focusin'],
 ];
 
+/** A key that our controls have no use for, such as the editor's Ctrl+Z, is the editor's wherever the focus is. */
+function isForEditor(event: Event): boolean {
+  return event instanceof KeyboardEvent && !/^(Enter| |Tab|Arrow\w+)$/.test(event.key);
+}
+
 /** The dialog or full-screen element outside of which the browser makes everything inert. */
 function topModal(): Element | undefined {
   let modal: Element | undefined;
@@ -29,7 +34,7 @@ export function createLayer(signal: AbortSignal): HTMLElement {
   const layer = h('div', { class: 'theme layer', popover: 'manual', lang: t('language') });
   adoptStyles(root, window);
   root.append(layer);
-  for (const type of KEPT_INSIDE) root.addEventListener(type, (event) => event.stopPropagation());
+  for (const type of KEPT_INSIDE) root.addEventListener(type, (event) => isForEditor(event) || event.stopPropagation());
   if (signal.aborted) return layer;
 
   // A page that removes us as fast as we return would otherwise never leave its microtask queue.

@@ -17,7 +17,6 @@ export interface PageBar {
   element: HTMLElement;
   /** Holds the painting tools while the user paints. */
   tools: HTMLElement;
-  paintButton: HTMLElement;
   show(model: PageUiModel, isPainting: boolean): void;
   /** Moves the bar off the editor's controls. */
   settle(): void;
@@ -79,5 +78,5 @@ export function createPageBar(actions: PageUiActions, startPainting: () => void)
     offer.hidden = !isShared || !model.canRestore;
   }
 
-  return { element: h('div', { class: 'room' }, panel), tools, paintButton, show, settle: () => moveToFreeSpot(panel) };
+  return { element: h('div', { class: 'room' }, panel), tools, show, settle: () => moveToFreeSpot(panel) };
 }

@@ -10,6 +10,7 @@ import { VisibleArea, type CanvasView } from './visible-area';
 export function createPageUi(actions: PageUiActions, signal: AbortSignal): PageUi {
   let model: PageUiModel | undefined;
   let painting: AbortController | undefined;
+  let focusBefore: Element | null = null;
   let isDrawDue = false;
 
   const layer = createLayer(signal);
@@ -43,6 +44,7 @@ export function createPageUi(actions: PageUiActions, signal: AbortSignal): PageU
   function startPainting(): void {
     if (painting || model?.agentName === undefined || signal.aborted) return;
     painting = new AbortController();
+    focusBefore = layer.querySelector(':focus') ?? document.activeElement;
     tools.say();
     bar.tools.append(tools.element);
     const content = [surface.element, bar.element];
@@ -59,7 +61,8 @@ export function createPageUi(actions: PageUiActions, signal: AbortSignal): PageU
     tools.element.remove();
     painting.abort();
     painting = undefined;
-    bar.paintButton.focus({ preventScroll: true });
+    window.focus();
+    (focusBefore as HTMLElement | null)?.focus({ preventScroll: true });
   }
 
   function watchPixelRatio(): void {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { FIREFOX, launchFirefox, until } from '../support/firefox';
 import { Shared, useHarness } from '../support/harness';
@@ -62,6 +63,12 @@ describe.skipIf(!FIREFOX)('in Firefox', () => {
     expect(difference(original, await tab.exportPixels()).bounds).toEqual({ x: 50, y: 40, width: 200, height: 100 });
     await firefox.pressInPage('Take over');
     await expect.poll(() => tab.listed()).toBeUndefined();
+  });
+
+  test('a session outlasts the 30 idle seconds after which Firefox suspends an extension', async () => {
+    const tab = await share(await harness.open(PLAIN_EDITOR, firefox.browser));
+    await sleep(36_000);
+    expect(await tab.listed()).toBeDefined();
   });
 
   test.each([

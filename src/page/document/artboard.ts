@@ -2,7 +2,7 @@
 import { compose, mapRect, scaling, translation, wholeOf } from '../../protocol/geometry';
 import type { Matrix, Point, Rect, Size } from '../../protocol/geometry';
 import type { Editor } from '../editors/editor';
-import { isImage, isPatch, isPhoto, sourceToScene, sourceWindow } from '../fabric/images';
+import { isPatch, isPhoto, sourceToScene, sourceWindow } from '../fabric/images';
 import { boundsIn, boxOf, IDENTITY, isLocked, labelOf, typeOf } from '../fabric/objects';
 import type { FabricCanvas, FabricImage, FabricObject } from '../fabric/types';
 import { withOverrides } from '../overrides';
@@ -104,7 +104,9 @@ export class ArtboardFinder {
 
   private findWorkspace(canvas: FabricCanvas, content: FabricObject[], clip?: Rect): FabricObject | undefined {
     const bottom = canvas._objects.slice(0, BOTTOM_LAYERS).filter((object) => object.width > 0 && isUpright(object));
-    const shapes = bottom.filter((object) => !isImage(object) && !object._objects && object.text === undefined);
+    const shapes = bottom.filter(
+      (object) => !isPhoto(object) && !isPatch(object) && !object._objects && object.text === undefined,
+    );
     if (clip) return shapes.find((shape) => covers(frameOf(shape), clip) && covers(clip, frameOf(shape)));
     const named = shapes.filter((shape) => WORKSPACE_NAME.test(labelOf(shape)));
     const marked =

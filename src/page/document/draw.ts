@@ -1,13 +1,13 @@
 // Draws the document with the objects' own `render`. Fabric's canvas-level render is avoided, because it fires the
 // events on which editors draw rulers and guides.
-import { rejected } from '../../protocol/errors';
 import { compose, mapRect, translation, wholeOf, type Matrix, type Rect, type Size } from '../../protocol/geometry';
-import { LIMITS } from '../../protocol/limits';
 import { isImage } from '../fabric/images';
 import { childrenOf, familyOf, lineageOf, typeOf } from '../fabric/objects';
 import type { Context, FabricCanvas, FabricObject } from '../fabric/types';
 import { withOverrides, type Overrides } from '../overrides';
+import { evenImage } from './even-image';
 import type { Scene } from './scene';
+import { createContext, isWithinLimits, readContext } from './surface';
 
 /** Which part of the document to draw. By default, all of it. */
 export interface Part {
@@ -30,22 +30,6 @@ const NO_CACHE = {
   dirty: true,
 };
 
-function isWithinLimits({ width, height }: Size): boolean {
-  return width * height <= LIMITS.canvasPixels && Math.max(width, height) <= LIMITS.canvasSide;
-}
-
-export function checkSize(size: Size): void {
-  if (isWithinLimits(size)) return;
-  const limit = `${LIMITS.canvasPixels / 1e6} megapixels and ${LIMITS.canvasSide} pixels a side`;
-  throw rejected('canvas_too_large', `The picture is ${size.width}×${size.height}. The limit is ${limit}.`);
-}
-
-export function createContext(size: Size): Context {
-  checkSize(size);
-  const canvas = Object.assign(document.createElement('canvas'), { width: size.width, height: size.height });
-  return canvas.getContext('2d', { willReadFrequently: true }) as Context;
-}
-
 const blends = ({ globalCompositeOperation: mode }: FabricObject): boolean => !!mode && mode !== 'source-over';
 
 /** Whether it looks different unless it is first drawn on a canvas of its own. */
@@ -54,39 +38,20 @@ export function needsOwnCanvas(object: FabricObject): boolean {
 }
 
 /**
- * Chrome shades a JPEG a little differently from a PNG of the same pixels, unless a filter is set. An edit swaps one
- * for the other, and must not change the shadow.
+ * Sets the editor's caches aside. They are made for the screen, and Fabric blurs any that passes two megapixels.
+ * A render that is not `exact` is only looked at, and leaves the shrinking of images to the browser.
  */
-function evenShadow(overrides: Overrides, image: FabricObject): void {
-  const { render } = image;
-  overrides.set(image, {
-    render(context: Context): void {
-      context.save();
-      context.filter = 'opacity(1)';
-      render.call(image, context);
-      context.restore();
-    },
-  });
-}
-
-/** Sets the editor's caches aside. They are made for the screen, and Fabric blurs any that passes two megapixels. */
-function uncache(overrides: Overrides, object: FabricObject): void {
-  overrides.set(object, NO_CACHE);
+function prepare(overrides: Overrides, object: FabricObject, exact: boolean, isClip = false): void {
   const limit = object._limitCacheSize;
-  if (needsOwnCanvas(object)) {
-    overrides.set(object, {
-      _limitCacheSize: (size: Size) => (isWithinLimits(size) ? size : limit?.call(object, size)),
-    });
-  } else overrides.set(object, { objectCaching: false });
-  if (object.shadow && isImage(object)) evenShadow(overrides, object);
-  if (object.clipPath) uncacheClip(overrides, object.clipPath);
-  for (const child of childrenOf(object)) uncache(overrides, child);
-}
-
-function uncacheClip(overrides: Overrides, clip: FabricObject): void {
-  uncache(overrides, clip);
-  const limit = clip._limitCacheSize;
-  overrides.set(clip, { _limitCacheSize: (size: Size) => (isWithinLimits(size) ? size : limit?.call(clip, size)) });
+  const _limitCacheSize = (size: Size): unknown => (isWithinLimits(size) ? size : limit?.call(object, size));
+  overrides.set(object, NO_CACHE);
+  overrides.set(
+    object,
+    isClip || needsOwnCanvas(object) ? { _limitCacheSize } : { objectCaching: false, _limitCacheSize },
+  );
+  if (exact && isImage(object)) evenImage(overrides, object);
+  if (object.clipPath) prepare(overrides, object.clipPath, exact, true);
+  for (const child of childrenOf(object)) prepare(overrides, child, exact);
 }
 
 /** Fills the artboard with the canvas's background or overlay: a colour, a gradient or a pattern. */
@@ -117,7 +82,7 @@ export function drawObjects(context: Context, canvas: FabricCanvas, objects: Fab
     if (canvas._activeObject) overrides.set(canvas._activeObject, { selectionBackgroundColor: '' });
     context.setTransform(...toOutput);
     for (const object of objects) {
-      uncache(overrides, object);
+      prepare(overrides, object, context.imageSmoothingQuality === 'low');
       object.render(context);
     }
   });
@@ -129,7 +94,7 @@ function clipToPath(context: Context, canvas: FabricCanvas, toOutput: Matrix): v
   if (!path || (typeOf(path) === 'rect' && path.angle % 90 === 0 && !Reflect.get(path, 'rx'))) return;
   withOverrides((overrides) => {
     overrides.set(canvas, { viewportTransform: toOutput, enableRetinaScaling: false });
-    uncacheClip(overrides, path);
+    prepare(overrides, path, true, true);
     overrides.set(path, { canvas, _transformDone: true });
     path.shouldCache?.();
     path.renderCache?.({ forClipping: true });
@@ -162,37 +127,6 @@ export function drawScene(context: Context, scene: Scene, fromArtboard: Matrix, 
     paint(canvas.overlayColor);
     if (canvas.overlayImage) drawObjects(context, canvas, [canvas.overlayImage], toOutput);
   });
-}
-
-/** The address of an image or pattern that the browser will not let the page read. */
-function findForeignSource({ canvas, layers }: Scene): string | undefined {
-  const objects = [...layers, ...(canvas.overlayImage ? [canvas.overlayImage] : [])].flatMap(familyOf);
-  const paints = [canvas.backgroundColor, ...objects.flatMap(({ fill, stroke }) => [fill, stroke])];
-  return [
-    ...objects.map((object) => Reflect.get(object, '_originalElement')),
-    ...paints.map((paint) => Object(paint).source),
-  ]
-    .filter((source) => source instanceof HTMLImageElement && source.crossOrigin === null)
-    .map(({ src }) => new URL(src))
-    .find(({ protocol, origin }) => protocol.startsWith('http') && origin !== location.origin)?.origin;
-}
-
-export function readContext(
-  context: Context,
-  scene: Scene,
-  size: Size = context.canvas,
-): Uint8ClampedArray<ArrayBuffer> {
-  try {
-    return context.getImageData(0, 0, size.width, size.height).data;
-  } catch (error) {
-    if ((error as Error).name !== 'SecurityError') throw error;
-    const from = findForeignSource(scene) ?? 'another site';
-    throw rejected(
-      'canvas_tainted',
-      `The canvas holds a cross-origin image or pattern from ${from}, loaded without CORS, so the browser lets ` +
-        'nobody read it. Ask the user to remove that image, or to save it and load it from the file.',
-    );
-  }
 }
 
 /** The RGBA bytes of a rectangle of the artboard. */

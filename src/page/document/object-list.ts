@@ -7,9 +7,10 @@ import { rectMask } from '../../protocol/shapes';
 import { isPatch } from '../fabric/images';
 import { boundsIn, boxOf, childrenOf, isText, parentOf, typeOf } from '../fabric/objects';
 import type { FabricObject } from '../fabric/types';
-import { checkSize, readScene } from './draw';
+import { readScene } from './draw';
 import type { ObjectIds } from './object-ids';
 import type { Scene } from './scene';
+import { checkSize } from './surface';
 
 export function wholePixels({ x, y, width, height }: Rect): Rect {
   const [left, top] = [Math.floor(x), Math.floor(y)];

@@ -12,9 +12,10 @@ import {
 import { isPhoto, sizeOf, sourceKey, sourceToScene, sourceWindow } from '../fabric/images';
 import { boundsIn, familyOf } from '../fabric/objects';
 import type { Context, FabricCanvas, FabricImage, FabricObject, Source } from '../fabric/types';
-import { createContext, drawObjects } from './draw';
+import { drawObjects } from './draw';
 import { showsIn, type Thumbnail } from './likeness';
 import type { Scene } from './scene';
+import { createContext } from './surface';
 
 /** How a photograph last looked. Editors empty an image object when they drop it, so its source is kept apart. */
 interface Look {

@@ -2,8 +2,9 @@
 import { rejected } from '../../protocol/errors';
 import { mapPoint, mapRect, type Rect } from '../../protocol/geometry';
 import { maskArea, maskBounds, type Mask } from '../../protocol/mask';
-import { createContext, readScene } from '../document/draw';
+import { readScene } from '../document/draw';
 import type { Scene } from '../document/scene';
+import { createContext } from '../document/surface';
 import { createImage, markAsPatch } from '../fabric/images';
 import { insertObject } from '../fabric/objects';
 import type { FabricImage } from '../fabric/types';

@@ -7,7 +7,7 @@ import { covers } from '../document/artboard';
 import { readScene } from '../document/draw';
 import { shownObjects, wholePixels } from '../document/object-list';
 import type { Scene } from '../document/scene';
-import { activeFilters, isImage, isPatch, sourceWindow } from '../fabric/images';
+import { activeFilters, isImage, isPatch, isPhoto, sourceWindow } from '../fabric/images';
 import { boundsIn, isLocked, lineageOf, parentOf, rootOf } from '../fabric/objects';
 import type { FabricImage, FabricObject } from '../fabric/types';
 import { everyPixel, isOpaqueIn } from './masked';
@@ -52,7 +52,7 @@ class Planner {
     const { scene, mask, bounds } = this;
     const top = this.near.at(-1);
     const isWhole = maskArea(mask) === scene.artboard.width * scene.artboard.height;
-    if (isWhole || !isImage(top) || isPatch(top) || !this.showsPlainly(top)) return { above: [] };
+    if (isWhole || !isPhoto(top) || !this.showsPlainly(top)) return { above: [] };
     const isOpaque = this.isOpaque(top);
     const suits = isOpaque ? !this.takesPatch(top) : !isOpaqueIn(mask, bounds, readScene(scene, bounds));
     return suits ? { image: top, above: [] } : { above: [] };
@@ -67,7 +67,7 @@ class Planner {
   }
 
   forObject(target: FabricObject): Plan {
-    if (!isImage(target) || isPatch(target)) return this.patchOver(rootOf(target));
+    if (!isPhoto(target)) return this.patchOver(rootOf(target));
     const obstacle = sourceObstacle(target);
     const fixed = obstacle ? this.isFixed(target) : this.takesPatch(target);
     const patch = this.patchOver(rootOf(target));

@@ -39,18 +39,9 @@ function isWholeShift([a, b, c, d, e, f]: Matrix): boolean {
 }
 
 /**
- * How many source pixels the browser averages into one before it samples an `<img>` that is drawn at half size or
- * less. It does not do so for a canvas.
- */
-export function mipFactor([a, b, c, d]: Matrix): number {
-  const scale = Math.max(Math.hypot(a, b), Math.hypot(c, d));
-  return 2 ** Math.max(0, Math.floor(Math.log2(1 / scale) + 0.01));
-}
-
-/**
  * The source pixels that may change while every artboard pixel outside `mask` stays the same: those under the mask
  * that no pixel outside it samples. A canvas samples the four source pixels around each of its own pixels' centres.
- * `window` is the part of the source that shows.
+ * `window` is the part of the source that shows, and `mip` of its pixels are averaged into one before sampling.
  */
 export function sourceMask(mask: Mask, artboard: Size, toArtboard: Matrix, window: Rect, mip = 1): Mask {
   const toSource = invert(toArtboard);

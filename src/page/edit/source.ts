@@ -2,9 +2,11 @@
 import { rejected } from '../../protocol/errors';
 import { compose, wholeOf, type Matrix, type Rect } from '../../protocol/geometry';
 import { combineMasks, forEachRun, isEmptyMask, maskOfRect, type Mask } from '../../protocol/mask';
-import { checkSize, createContext, needsOwnCanvas, readContext, readScene } from '../document/draw';
+import { needsOwnCanvas, readScene } from '../document/draw';
+import { mipFactor } from '../document/even-image';
 import type { Picture } from '../document/picture';
 import type { Scene } from '../document/scene';
+import { checkSize, createContext, readContext } from '../document/surface';
 import {
   createImage,
   isImage,
@@ -20,7 +22,7 @@ import type { FabricImage, Source } from '../fabric/types';
 import { own, ownContext, paintsOn } from '../own-canvases';
 import { areEqualIn } from './masked';
 import { canvasChanged, type Locate, type Placement } from './placement';
-import { mipFactor, shrinkMask, sourceMask } from './source-mask';
+import { shrinkMask, sourceMask } from './source-mask';
 
 /** Gives the source for the image to show, with the edit or without it. */
 type Versions = (image: FabricImage) => { edited(): Source; original(): Source };

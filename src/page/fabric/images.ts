@@ -55,7 +55,7 @@ export function isPatch(object: FabricObject): boolean {
 }
 
 export function isPhoto(object: FabricObject | null | undefined): object is FabricImage {
-  return isImage(object) && !isPatch(object);
+  return isImage(object) && sizeOf(object._originalElement).width > 0 && !isPatch(object);
 }
 
 /** Fabric 1 stretches the source over the image's box. Later versions crop it. */
@@ -110,7 +110,9 @@ function baseLoader(canvas: FabricCanvas): FabricCanvas['loadFromJSON'] {
 /** Builds objects as opening a saved document would, which is the one way to the page's classes. */
 function enliven(canvas: FabricCanvas, objects: object[]): Promise<FabricObject[]> {
   return new Promise((resolve, reject) => {
-    if (canvas._enlivenObjects) return canvas._enlivenObjects(objects, resolve);
+    // Early releases of Fabric 1.7 insert what they build, and later ones hand it to the callback.
+    const catcher = { insertAt: (made: FabricObject) => resolve([made]) };
+    if (canvas._enlivenObjects) return canvas._enlivenObjects.call(catcher, objects, (made = []) => resolve(made));
     const standIn = { clear: () => {}, set: () => {}, add: (...made: FabricObject[]) => resolve(made) };
     (baseLoader(canvas).call(standIn, { objects }) as Promise<unknown>).catch(reject);
   });

@@ -78,6 +78,7 @@ export interface FabricImage extends FabricObject {
   filters?: (Filter | undefined)[];
   resizeFilter?: Filter;
   cacheKey?: string;
+  _render(context: Context, ...rest: unknown[]): void;
   applyFilters(): unknown;
   removeTexture?(key: string): void;
 }
@@ -115,6 +116,7 @@ export interface FabricCanvas {
   discardActiveGroup?(): unknown;
   loadFromJSON(json: unknown, ...rest: unknown[]): unknown;
   drawClipPathOnCanvas?(context: Context, path: FabricObject): void;
+  _toObjectMethod(...args: unknown[]): unknown;
   _onStackOrderChanged?(): void;
   _enlivenObjects?(objects: object[], done: (objects: FabricObject[]) => void): void;
 }

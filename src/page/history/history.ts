@@ -80,7 +80,8 @@ export class History {
     void this.recorder.settled.then((saved) => {
       moment.unrecorded = !saved;
       // A save alone may be an autosave. With an Undo button beside the canvas, it is a history.
-      if (saved && this.undoWorks === undefined && findUndoButton(canvas)) this.undoWorks = true;
+      if (saved && this.recorder.savesAll && this.undoWorks === undefined && findUndoButton(canvas))
+        this.undoWorks = true;
     });
   }
 

@@ -19,6 +19,8 @@ export class Recorder {
   records?: boolean;
   /** Settles once the editor has saved the last step, or clearly will not. */
   settled: Promise<boolean> = Promise.resolve(false);
+  /** Whether it has saved the whole document, as a history that can take back any change does. */
+  savesAll = false;
   private needsModified = false;
 
   constructor(private readonly canvas: FabricCanvas) {}
@@ -40,6 +42,13 @@ export class Recorder {
       toObject(this: unknown, ...args: unknown[]): object {
         saved = true;
         return toObject.apply(this, args);
+      },
+    });
+    const { _toObjectMethod } = canvas;
+    spies.set(canvas, {
+      _toObjectMethod: (...args: unknown[]): unknown => {
+        this.savesAll = true;
+        return _toObjectMethod.apply(canvas, args);
       },
     });
     try {

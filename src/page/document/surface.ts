@@ -1,0 +1,54 @@
+// The canvases that TabBrush draws on for itself, and the reasons why the browser may refuse one.
+import { rejected } from '../../protocol/errors';
+import type { Size } from '../../protocol/geometry';
+import { LIMITS } from '../../protocol/limits';
+import { familyOf } from '../fabric/objects';
+import type { Context } from '../fabric/types';
+import type { Scene } from './scene';
+
+export function isWithinLimits({ width, height }: Size): boolean {
+  return width * height <= LIMITS.canvasPixels && Math.max(width, height) <= LIMITS.canvasSide;
+}
+
+export function checkSize(size: Size): void {
+  if (isWithinLimits(size)) return;
+  const limit = `${LIMITS.canvasPixels / 1e6} megapixels and ${LIMITS.canvasSide} pixels a side`;
+  throw rejected('canvas_too_large', `The picture is ${size.width}×${size.height}. The limit is ${limit}.`);
+}
+
+export function createContext(size: Size): Context {
+  checkSize(size);
+  const canvas = Object.assign(document.createElement('canvas'), { width: size.width, height: size.height });
+  return canvas.getContext('2d', { willReadFrequently: true }) as Context;
+}
+
+/** The address of an image or pattern that the browser will not let the page read. */
+function findForeignSource({ canvas, layers }: Scene): string | undefined {
+  const objects = [...layers, ...(canvas.overlayImage ? [canvas.overlayImage] : [])].flatMap(familyOf);
+  const paints = [canvas.backgroundColor, ...objects.flatMap(({ fill, stroke }) => [fill, stroke])];
+  return [
+    ...objects.map((object) => Reflect.get(object, '_originalElement')),
+    ...paints.map((paint) => Object(paint).source),
+  ]
+    .filter((source) => source instanceof HTMLImageElement && source.crossOrigin === null)
+    .map(({ src }) => new URL(src))
+    .find(({ protocol, origin }) => protocol.startsWith('http') && origin !== location.origin)?.origin;
+}
+
+export function readContext(
+  context: Context,
+  scene: Scene,
+  size: Size = context.canvas,
+): Uint8ClampedArray<ArrayBuffer> {
+  try {
+    return context.getImageData(0, 0, size.width, size.height).data;
+  } catch (error) {
+    if ((error as Error).name !== 'SecurityError') throw error;
+    const from = findForeignSource(scene) ?? 'another site';
+    throw rejected(
+      'canvas_tainted',
+      `The canvas holds a cross-origin image or pattern from ${from}, loaded without CORS, so the browser lets ` +
+        'nobody read it. Ask the user to remove that image, or to save it and load it from the file.',
+    );
+  }
+}

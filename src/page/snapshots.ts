@@ -1,8 +1,9 @@
 import { wholeOf } from '../protocol/geometry';
 import type { Frame } from '../protocol/page';
-import { createContext, drawScene, needsOwnCanvas, readContext } from './document/draw';
+import { drawScene, needsOwnCanvas } from './document/draw';
 import { wholePixels } from './document/object-list';
 import type { Scene } from './document/scene';
+import { createContext, readContext } from './document/surface';
 import { familyOf, IDENTITY } from './fabric/objects';
 import type { Context } from './fabric/types';
 import { Frames } from './frames';

@@ -45,7 +45,8 @@ async function spawnHub(home: string): Promise<boolean> {
   const child = fork(new URL('./hub.js', import.meta.url), {
     cwd: home,
     detached: true,
-    execArgv: [],
+    // After a burst of requests, V8 would otherwise keep some 25 MB of room for young objects.
+    execArgv: ['--max-semi-space-size=1'],
     env: { ...process.env, TABBRUSH_HOME: home },
     stdio: ['ignore', log, log, 'ipc'],
   });

@@ -1,6 +1,9 @@
-import { open } from 'node:fs/promises';
-import { Readable } from 'node:stream';
+import { open, type FileHandle } from 'node:fs/promises';
+import type { ServerResponse } from 'node:http';
+import type { HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
+import { abortable } from '../protocol/abort';
 import type { Hub } from './context';
 
 /** Any other name is a page that has pointed its own domain at this machine. */
@@ -17,9 +20,20 @@ export function fileCenterUrl({ port, access }: Hub, browserId?: string): string
   return `http://127.0.0.1:${port}/#ticket=${access.newTicket({ browserId })}`;
 }
 
-export function createApp(hub: Hub): Hono {
+/** Through one buffer. A stream takes a new one for each part, which leaves an idle hub tens of megabytes heavier. */
+async function send(file: FileHandle, response: ServerResponse): Promise<void> {
+  const buffer = Buffer.allocUnsafe(2 ** 18);
+  const closed = new AbortController();
+  response.once('close', () => closed.abort());
+  for (let length; !response.destroyed && (length = (await file.read(buffer)).bytesRead) > 0;) {
+    const part = buffer.subarray(0, length);
+    await abortable(new Promise((resolve) => response.write(part, resolve)), closed.signal);
+  }
+}
+
+export function createApp(hub: Hub): Hono<{ Bindings: HttpBindings }> {
   const { projects, pictures } = hub.store;
-  const app = new Hono();
+  const app = new Hono<{ Bindings: HttpBindings }>();
   app.use(async (context, next) =>
     isOwnHost(hub, context.req.header('host')) ? next() : context.text('Forbidden', 403),
   );
@@ -28,14 +42,23 @@ export function createApp(hub: Hub): Hono {
     const revision = projects.revision(context.req.param('name').replace('.png', ''));
     const file = revision && (await open(pictures.pathOf(revision.hash)).catch(() => undefined));
     if (!file) return context.notFound();
-    const { size } = await file.stat();
-    return context.body(Readable.toWeb(file.createReadStream({ highWaterMark: 2 ** 20 })) as ReadableStream, 200, {
-      'Content-Type': 'image/png',
-      'Content-Length': String(size),
-      // A deleted revision must not live on in a cache.
-      'Cache-Control': 'no-store',
-      'X-Content-Type-Options': 'nosniff',
-    });
+    const { incoming, outgoing } = context.env;
+    try {
+      outgoing.writeHead(200, {
+        'Content-Type': 'image/png',
+        'Content-Length': (await file.stat()).size,
+        // A deleted revision must not live on in a cache.
+        'Cache-Control': 'no-store',
+        'X-Content-Type-Options': 'nosniff',
+      });
+      if (incoming.method === 'GET') await send(file, outgoing);
+      outgoing.end();
+    } catch {
+      outgoing.destroy();
+    } finally {
+      await file.close();
+    }
+    return RESPONSE_ALREADY_SENT;
   });
   // Most hubs never show File Center, so it is loaded when it is first asked for.
   let fileCenter: Promise<Hono> | undefined;

@@ -1,4 +1,3 @@
-import { addEngine, ENGINE_KINDS, listEngineSettings, removeEngine } from '../../engines/settings';
 import { Catalog, type ProjectSummary } from '../../projects/catalog';
 import { deleteProject, deleteRevision, existing, makeCurrent, rename, setLocked } from '../../projects/manage';
 import { failureOf } from '../../protocol/errors';
@@ -15,6 +14,9 @@ type Methods = {
     caller: Visitor & { signal: AbortSignal },
   ) => FileCenterResult<M> | Promise<FileCenterResult<M>>;
 };
+
+/** It brings in every service's adapter, which browsing has no use for. */
+const settings = (): Promise<typeof import('../../engines/settings')> => import('../../engines/settings');
 
 export function createMethods(hub: Hub): Methods {
   const { store, home } = hub;
@@ -60,12 +62,14 @@ export function createMethods(hub: Hub): Methods {
       hub.browsers.expel(browserId);
     },
 
-    engines: () =>
-      listEngineSettings(home).then(
+    async engines() {
+      const { listEngineSettings, ENGINE_KINDS } = await settings();
+      return listEngineSettings(home).then(
         (engines) => ({ engines, kinds: ENGINE_KINDS }),
         (error: unknown) => ({ engines: [], kinds: ENGINE_KINDS, problem: failureOf(error).message }),
-      ),
-    addEngine: async (entered, { signal }) => void (await addEngine(home, entered, signal)),
-    removeEngine: ({ name }) => removeEngine(home, name),
+      );
+    },
+    addEngine: async (entered, { signal }) => void (await (await settings()).addEngine(home, entered, signal)),
+    removeEngine: async ({ name }) => (await settings()).removeEngine(home, name),
   };
 }

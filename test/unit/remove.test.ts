@@ -139,6 +139,13 @@ describe('remove continues', () => {
     expect(errorOf((x, y) => (x > 140 && y > 135 ? [50, 50, 50] : [240, 240, 240]), BOX)).toBeLessThan(1);
   });
 
+  it('a horizon behind a thing, and not over it', () => {
+    const isPost: Where = (x) => x > 110 && x < 170;
+    const shade: Shade = (x, y) => (isPost(x, y) ? [250, 130, 50] : y > 140 ? [30, 100, 130] : [250, 245, 230]);
+    const banner: Where = (x, y) => x > 20 && x < 260 && y > 115 && y < 165;
+    expect(errorOf(shade, banner, (x) => x > 120 && x < 160)).toBeLessThan(1);
+  });
+
   it('a gradient of light', () => {
     const glow = grainy((x, y) => [0, 1, 2].map((c) => 230 - 20 * c - Math.hypot(x - 20, y) / 2), 2);
     expect(errorOf(glow, BOX)).toBeLessThan(4);
@@ -206,6 +213,11 @@ describe('remove', () => {
       ),
     ).toEqual(picture.data);
     expect(() => removed(picture, new Uint8Array(3000).fill(1))).toThrow(/nothing is left to fill it from/);
+  });
+
+  it('refuses more pixels than it has memory for', () => {
+    const hole = new Uint8Array(5000 * 5000).fill(1, 5000);
+    expect(() => removeFill(new Uint8Array(4 * hole.length), hole, 5000, 5000)).toThrow(/at most 24 million pixels/);
   });
 
   it('reports progress that rises to 1', () => {

@@ -13,6 +13,9 @@ const CALM_ACROSS = 40;
 const MISMATCH_WEIGHT = 0.02;
 /** The squared difference that is assumed between a chord's ends when one is outside the picture. */
 const OPEN_END = 300;
+/** Scenes lie in level layers, so a level chord counts this much more for each pixel of its length. */
+const LEVEL_FAVOUR = 0.1;
+const OPEN_LEVEL_FAVOUR = 1;
 /** The extra weight of an end for the pixels next to it. */
 const END_BOOST = 0.3;
 
@@ -132,7 +135,8 @@ class Chords {
     const across = Math.min(changeAlong(grain, dy, -dx), changeAlong(other < 0 ? grain : this.grainAt(other), dy, -dx));
     const mismatch = other < 0 ? OPEN_END + 20 * along : difference(this.level.pixels, end, other);
     const length = steps * unit * (other < 0 ? 1.5 : 1);
-    return (CALM_ACROSS + across) / (CALM_ALONG + along + MISMATCH_WEIGHT * mismatch) / (length * length);
+    const favour = dy === 0 ? 1 + steps * (other < 0 ? OPEN_LEVEL_FAVOUR : LEVEL_FAVOUR) : 1;
+    return (favour * (CALM_ACROSS + across)) / (CALM_ALONG + along + MISMATCH_WEIGHT * mismatch) / (length * length);
   }
 
   /** Adds the colour of the end at `u` to the chord's pixels, less with each step from it. */

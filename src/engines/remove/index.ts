@@ -7,6 +7,9 @@ import { emptyPyramid, shrinkAll } from './pyramid';
 import { repeatPattern } from './repeat';
 import { resynthesise, synthesise } from './synthesis';
 
+/** Each takes about 200 bytes while it is filled. */
+const MOST_PIXELS = 24_000_000;
+
 /** The margin around a hole, in pixels, that the fill wants to see. */
 export function removeContext(hole: Mask): number {
   return Math.round(40 + 1.5 * thicknessOf(hole));
@@ -24,6 +27,9 @@ export function removeFill(
   if (isEmptyMask(mask)) return;
   if (maskArea(mask) === width * height) {
     throw fail('invalid_arguments', 'The selection covers the whole picture, so nothing is left to fill it from.');
+  }
+  if (maskArea(mask) > MOST_PIXELS) {
+    throw fail('invalid_arguments', `remove fills at most ${MOST_PIXELS / 1e6} million pixels at once. Select less.`);
   }
   const margin = removeContext(mask);
   const levels = emptyPyramid({ width, height }, mask, margin);

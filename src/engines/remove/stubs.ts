@@ -24,8 +24,8 @@ export interface Stub extends Point {
   contrast: number;
   /** The variance along the edge. */
   noise: number;
-  /** How far off `angle` may be. */
-  slack: number;
+  /** How many pixels of its length were read. */
+  span: number;
 }
 
 /** Adds the pixel at a fractional place to `sums`, and returns its squared length, or -1 if it is not known. */
@@ -87,7 +87,7 @@ function readStub(level: Level, x: number, y: number, angle: number, spacing: nu
     }
     contrast -= (sum / PROFILE_LENGTH) ** 2;
   }
-  return { x, y, angle, profile, contrast, noise, slack: (0.3 + 2 * Math.sqrt(noise / contrast)) / (STEPS * spacing) };
+  return { x, y, angle, profile, contrast, noise, span: STEPS * spacing };
 }
 
 /** Turns a stub until the picture changes least along it. */

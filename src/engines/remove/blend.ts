@@ -5,13 +5,14 @@ import type { Votes } from './vote';
 
 const PASSES = 4;
 /** How strongly the guide pulls on a cell, where each of its four neighbours pulls with 1. */
-const PULL = 0.1;
-const TRUSTED_PULL = 0.3;
+const PULL = 0.04;
+const TRUSTED_PULL = 0.45;
 const PINNED_PULL = 5;
 /** How far the guide may move a colour. */
-const LEEWAY = 6;
-const MISFIT_LEEWAY = 1;
-const TRUSTED_LEEWAY = 20;
+const LEEWAY = 3;
+const MISFIT_LEEWAY = 0.5;
+const TRUSTED_LEEWAY = 30;
+const MOST_ROUGHENING = 1.3;
 
 interface Correction {
   /** For each cell: what the guide asks for, how strongly, and the correction so far. */
@@ -27,6 +28,7 @@ export function copyCells({ cells, pixels }: Level): Float32Array {
   return copy;
 }
 
+/** Where `trust` is 1, nothing limits how far the guide moves a colour. */
 export function blend(level: Level, votes: Votes, guide: Float32Array, trust: Float32Array): void {
   const { cells, holeCount, states } = level;
   const wanted = new Float32Array(guide.length);
@@ -35,11 +37,11 @@ export function blend(level: Level, votes: Votes, guide: Float32Array, trust: Fl
   for (let cell = 0; cell < holeCount; cell++) {
     const pinned = states[cells[cell]] === PINNED;
     pulls[cell] = pinned ? PINNED_PULL : PULL + TRUSTED_PULL * trust[cell];
-    if (!pinned) restrain(votes, wanted, cell, trust[cell]);
+    if (!pinned && trust[cell] < 1) restrain(votes, wanted, cell, trust[cell]);
   }
   const correction = { wanted, pulls, values: wanted.slice() };
   for (let pass = 0; pass < PASSES; pass++) relax(level, correction, pass % 2 === 1);
-  write(level, votes.sums, correction.values);
+  write(level, votes.sums, correction.values, guide);
 }
 
 /** Turns a cell's sums into their mean, and notes how far the guide is from it. */
@@ -84,8 +86,16 @@ function relax(level: Level, correction: Correction, backwards: boolean): void {
   }
 }
 
-function write({ cells, holeCount, pixels }: Level, means: Float32Array, correction: Float32Array): void {
+function write(
+  { cells, holeCount, pixels }: Level,
+  means: Float32Array,
+  correction: Float32Array,
+  guide: Float32Array,
+): void {
   for (let cell = 0, i = 0; cell < holeCount; cell++) {
     for (let c = 0; c < CHANNELS; c++, i++) pixels[cells[cell] * CHANNELS + c] = means[i] + correction[i];
+    // A rough patch must not raise the roughness that is looked for, or one bad match would justify itself.
+    const at = cells[cell] * CHANNELS + ROUGHNESS;
+    pixels[at] = Math.min(pixels[at], MOST_ROUGHENING * guide[cell * CHANNELS + ROUGHNESS]);
   }
 }

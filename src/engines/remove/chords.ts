@@ -119,7 +119,7 @@ class Chords {
     const { pixels, cells } = this.level;
     if (this.weights[cell] === 0) return 0;
     const near = (TRUSTED_DEPTH * this.nearness[cell]) ** 2;
-    // One at the rim, and nothing from twice the trusted depth, past which chords are not drawn.
+    // Nearly 1 at the rim, and 0 from twice the trusted depth, past which chords are not drawn.
     const trust = Math.max(0, 1 - 1.0625 / (1 + near * near));
     const share = rimOnly ? trust : 1;
     for (let c = 0, at = cells[cell] * CHANNELS; c < CHANNELS; c++, at++) {

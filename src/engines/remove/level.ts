@@ -7,7 +7,7 @@ export const ALPHA = 3;
 export const ROUGHNESS = 4;
 
 /** The side of the squares that are compared and copied. */
-export const PATCH = 8;
+export const PATCH = 7;
 
 /** What a pixel is. One that is too far from the hole to be read stays 0. */
 export const HOLE = 1;

@@ -1,7 +1,7 @@
 // Pairs the edges that run into the hole, so that horizons, wires and outlines go on through it.
 import { maskBounds } from '../../protocol/mask';
 import { paintBand, type Band } from './bands';
-import { ALPHA, CHANNELS, HOLE, type Level } from './level';
+import { ALPHA, CHANNELS, KNOWN, type Level } from './level';
 import { findStubs, HALF_WIDTH, PROFILE_LENGTH, profileAt, type Stub } from './stubs';
 
 /** A way for an edge to go on. Any that joins two stubs costs less than 1. */
@@ -100,7 +100,7 @@ function runOn({ width, height, states }: Level, from: Stub): Line | undefined {
     const y = Math.round(from.y + length * Math.sin(from.angle));
     const inset = Math.min(x, y, width - 1 - x, height - 1 - y);
     if (inset < -HALF_WIDTH) return { ...straightOn(from, length), cost: 1 };
-    if (length < (from.span * MOST_STRETCH) / 4 && (inset < 0 || states[y * width + x] === HOLE)) continue;
+    if (length < (from.span * MOST_STRETCH) / 4 && (inset < 0 || states[y * width + x] !== KNOWN)) continue;
     const part = Math.min(from.span, LONE_SHARE * length) - HALF_WIDTH;
     return part > 1 ? { ...straightOn(from, part), cost: 1 + from.noise / from.contrast } : undefined;
   }

@@ -6,7 +6,7 @@ import { inheritedSource, type PatchGrid } from './patch-grid';
 const GUESS_WEIGHT = 0.3;
 const TRUST_WEIGHT = 0.3;
 /** How far a patch's light may be corrected, and how much of the corrected difference is forgiven. */
-const MOST_SHIFT = 12;
+const MOST_SHIFT = 8;
 const FORGIVEN = 0.7;
 /** Per pixel between a patch and its source. */
 const DISTANCE_PENALTY = 0.05;

@@ -1,7 +1,7 @@
 import { wholeOf, type Size } from '../../protocol/geometry';
 import { combineMasks, forEachRun, growMask, isEmptyMask, maskArea, maskOfRect, type Mask } from '../../protocol/mask';
 import { enlargeMask, halveMask, squaresWithin } from './hole-shape';
-import { CHANNELS, emptyLevel, forEachKnownRun, PATCH, type Level } from './level';
+import { CHANNELS, emptyLevel, forEachKnownRun, HOLE, PATCH, PINNED, type Level } from './level';
 
 /** The pyramid ends at the first level whose hole holds no square of this side. */
 const BRIDGE = 14;
@@ -28,7 +28,25 @@ export function emptyPyramid(fullSize: Size, fullHole: Mask, margin: number, mos
 export function shrinkAll(levels: Level[]): void {
   levels.slice(1).forEach((coarse, index) => {
     forEachKnownRun(coarse, (y, start, end) => shrinkRun(levels[index], coarse, y, start, end));
+    for (let cell = 0; cell < coarse.holeCount; cell++) pinIfPartlyKnown(levels[index], coarse, coarse.cells[cell]);
   });
+}
+
+/** The hole grows with each halving. This keeps what it swallows, or things that only stand near would bleed in. */
+function pinIfPartlyKnown({ width, height, pixels, states }: Level, coarse: Level, at: number): void {
+  const left = 2 * (at % coarse.width);
+  const top = 2 * Math.floor(at / coarse.width);
+  let count = 0;
+  for (let y = top; y < Math.min(height, top + 2); y++) {
+    for (let from = y * width + left; from < y * width + Math.min(width, left + 2); from++) {
+      if (states[from] === HOLE) continue;
+      count++;
+      for (let c = 0, to = at * CHANNELS; c < CHANNELS; c++, to++) {
+        coarse.pixels[to] += (pixels[from * CHANNELS + c] - coarse.pixels[to]) / count;
+      }
+    }
+  }
+  if (count > 0) coarse.states[at] = PINNED;
 }
 
 function shrinkRun({ width, height, pixels }: Level, coarse: Level, y: number, start: number, end: number): void {
@@ -52,6 +70,7 @@ function enlargeRun({ width, height, pixels }: Level, fine: Level, y: number, st
   const out = fine.pixels;
   const dy = towardsNeighbour(y, height) * width * CHANNELS;
   for (let x = start; x < end; x++) {
+    if (fine.states[y * fine.width + x] === PINNED) continue;
     const dx = towardsNeighbour(x, width) * CHANNELS;
     const to = (y * fine.width + x) * CHANNELS;
     for (let c = 0, at = ((y >> 1) * width + (x >> 1)) * CHANNELS; c < CHANNELS; c++, at++) {
@@ -66,10 +85,11 @@ function towardsNeighbour(fine: number, coarseLength: number): number {
 }
 
 /** Fills the hole with the mean of the pixels that touch it. */
-export function flattenHole({ pixels, cells, holeCount }: Level): void {
+export function flattenHole({ pixels, states, cells, holeCount }: Level): void {
   const ring = cells.subarray(holeCount);
   for (let c = 0; c < CHANNELS; c++) {
     const mean = ring.reduce((sum, at) => sum + pixels[at * CHANNELS + c], 0) / ring.length;
-    for (let cell = 0; cell < holeCount; cell++) pixels[cells[cell] * CHANNELS + c] = mean;
+    for (let cell = 0; cell < holeCount; cell++)
+      if (states[cells[cell]] === HOLE) pixels[cells[cell] * CHANNELS + c] = mean;
   }
 }

@@ -15,8 +15,6 @@ const SEARCH_SHARE = 0.7;
 /** Shared by a level's patches. Coarse levels have few and decide the layout, so each of theirs gets many. */
 const TRIES_PER_PASS = 6000;
 const FEWEST_TRIES = 6;
-const FOCUS = 2;
-const LAST_FOCUS = 3;
 
 /**
  * Fills the hole from the coarsest level to the finest. At each, lines and chords give a smooth guide that has the
@@ -89,7 +87,7 @@ function addDetail(
   const tries = coarser ? [0, effort] : [2 * effort, effort, effort];
   tries.forEach((count, round) => {
     matcher.improve(count, round % 2 === 1);
-    blend(level, vote(patches, finest && round === tries.length - 1 ? LAST_FOCUS : FOCUS), guide, trust);
+    blend(level, vote(patches), guide, trust);
     report(0.2 + (0.8 * (round + 1)) / tries.length);
   });
   return patches;

@@ -1,6 +1,9 @@
 import { ALPHA, CHANNELS, PATCH, ROUGHNESS } from './level';
 import type { PatchGrid } from './patch-grid';
 
+/** A patch counts most at its middle, which keeps the mean of overlapping ones from blurring. */
+const BELL = new Float32Array(PATCH).map((_, at) => Math.sin((Math.PI * (at + 0.5)) / PATCH) ** 3);
+
 /** What the matched patches make of each of a level's cells. The mean is `sums / weights`. */
 export interface Votes {
   sums: Float32Array;
@@ -9,20 +12,18 @@ export interface Votes {
   shares: Float32Array;
 }
 
-/** A patch counts most at its middle, the more so with a higher `focus`, which keeps the mean from blurring. */
-export function vote(patches: PatchGrid, focus: number): Votes {
+export function vote(patches: PatchGrid): Votes {
   const count = patches.level.cells.length;
   const votes = {
     sums: new Float32Array(count * CHANNELS),
     weights: new Float32Array(count),
     shares: new Float32Array(count),
   };
-  const bell = new Float32Array(PATCH).map((_, at) => Math.sin((Math.PI * (at + 0.5)) / PATCH) ** focus);
-  for (let index = 0; index < patches.targets.length; index++) addPatch(patches, index, bell, votes);
+  for (let index = 0; index < patches.targets.length; index++) addPatch(patches, index, votes);
   return votes;
 }
 
-function addPatch(patches: PatchGrid, index: number, bell: Float32Array, { sums, weights, shares }: Votes): void {
+function addPatch(patches: PatchGrid, index: number, { sums, weights, shares }: Votes): void {
   const { level, targets, sources, costs, shifts } = patches;
   const { width, pixels, slots } = level;
   const fit = 1 / costs[index];
@@ -30,7 +31,7 @@ function addPatch(patches: PatchGrid, index: number, bell: Float32Array, { sums,
     for (let x = 0; x < PATCH; x++) {
       const cell = slots[targets[index] + y * width + x] - 1;
       if (cell < 0) continue;
-      const weight = fit * bell[x] * bell[y];
+      const weight = fit * BELL[x] * BELL[y];
       const from = (sources[index] + y * width + x) * CHANNELS;
       const to = cell * CHANNELS;
       sums[to] += weight * (pixels[from] + shifts[3 * index]);
@@ -39,7 +40,7 @@ function addPatch(patches: PatchGrid, index: number, bell: Float32Array, { sums,
       sums[to + ALPHA] += weight * pixels[from + ALPHA];
       sums[to + ROUGHNESS] += weight * pixels[from + ROUGHNESS];
       weights[cell] += weight;
-      shares[cell] += bell[x] * bell[y];
+      shares[cell] += BELL[x] * BELL[y];
     }
   }
 }

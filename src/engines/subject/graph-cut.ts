@@ -92,7 +92,10 @@ function outlineStrength({ data, width, height }: Raster, labels: Uint8Array): n
     }
     for (const other of [pixel - 1, pixel + 1, pixel - width, pixel + width]) {
       if (labels[other]) continue;
-      strength += 1 - Math.exp(-colourDistance(data, pixel, other) / CLEAR_EDGE ** 2);
+      // Measured a little past the outline too, since a soft edge is spread over several pixels.
+      const beyond = Math.max(0, Math.min(labels.length - 1, 2 * other - pixel));
+      const distance = Math.min(...[other, beyond].map((outer) => colourDistance(data, 2 * pixel - other, outer)));
+      strength += 1 - Math.exp(-distance / CLEAR_EDGE ** 2);
       length++;
     }
   }

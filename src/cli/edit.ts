@@ -26,13 +26,25 @@ export async function editFile(path: string, flags: EditFlags): Promise<void> {
   checkOutput(output, overwrite ? [] : [path, maskPath], image);
 
   const progress = progressBar(`${plan.operation} with ${plan.engine}`);
+  let paidFor = false;
   try {
     const patches = await runEdit(plan, pictureOf(image), mask, {
       inline: true,
       onProgress: progress.show,
+      onUnfinished: (finished, done) => {
+        paste(finished, done, image.data, wholeOf(image));
+        paidFor = plan.bills;
+      },
       onCost: ({ amount, unit }) => console.error(`${plan.engine} reports ${amount} ${unit}`),
     });
     paste(patches, mask, image.data, wholeOf(image));
+  } catch (error) {
+    if (paidFor) {
+      const kept = `${output}.unfinished-${Date.now()}.png`;
+      await writePicture(kept, image);
+      console.error(`The part that was finished and billed is in ${kept}`);
+    }
+    throw error;
   } finally {
     progress.end();
     await stopWorkers();

@@ -4,6 +4,7 @@ import sharp from 'sharp';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { readMask, readPicture } from '../../src/cli/picture-input';
 import { sharpOf } from '../../src/engines/resize';
+import { addEngine } from '../../src/engines/settings';
 import { boxes, command, differences, draw, pixel, scene, tempFolder } from '../support/edits';
 import { KEY, mockService, RED, WORKFLOW } from '../support/services';
 
@@ -122,6 +123,17 @@ test('an engine is added, listed, used and removed, and its result carries no pr
   expect(readFileSync(at('out.png')).includes('walrus')).toBe(false);
   expect((await command(folder, ['engine', 'remove', 'openai'])).code).toBe(0);
   expect((await edit('--prompt', 'a walrus')).stderr).toMatch(/needs a generative engine/);
+});
+
+test('what was billed before a failure is kept', async () => {
+  const mock = await mockService('gemini');
+  await addEngine(at('home'), mock.entry);
+  await sharpOf(draw(96, 64, (x) => (x < 20 || x > 80 ? WHITE : BLACK))).toFile(at('mask.png'));
+  mock.answer = (c) => (mock.posts.length > 1 ? c.json({}, 429) : undefined);
+  const { code, stderr } = await edit('--prompt', 'a walrus');
+  expect([code, existsSync(at('out.png'))]).toEqual([1, false]);
+  const kept = await readPicture(at(/billed is in (.*)/.exec(stderr)[1]));
+  expect([pixel(kept, 5, 30), pixel(kept, 90, 30)]).toEqual([RED, pixel(image, 90, 30)]);
 });
 
 test('a workflow saved as UTF-16 is read', async () => {

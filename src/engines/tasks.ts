@@ -1,4 +1,5 @@
-import { removeFill, retexture } from './remove/index';
+import { removeFill } from './remove/index';
+import { retexture } from './remove/retexture';
 import { blur, pixelate } from './local/obscure';
 import { adjust, recolor, tint } from './local/colour';
 import { blend } from './paint/blend';

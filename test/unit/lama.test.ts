@@ -11,7 +11,7 @@ import { paste, pictureOf, type Raster } from '../../src/engines/picture';
 import { planEdit } from '../../src/engines/plan';
 import { wholeOf } from '../../src/protocol/geometry';
 import { combineMasks, maskOfRect, maskToBitmap, type Mask } from '../../src/protocol/mask';
-import { grainy, meanOver, meanStep, scene } from '../support/scenes';
+import { grainy, meanOver, meanStep, noiseAt, scene } from '../support/scenes';
 
 const PLANE = 512 * 512;
 const GROUND = [70, 130, 90];
@@ -22,17 +22,20 @@ const ground = (side: number) =>
     side,
     grainy(() => GROUND, 25),
   );
+const mottle = (at: number) => 10 * noiseAt((at % 512) >> 2, at >> 11);
 const square = (at: number, side: number) => maskOfRect({ x: at, y: at, width: side, height: side });
 
-/** Paints the hole with one smooth colour, which the built-in fill would never choose. */
-const paintFlat = async ({ image, mask }: Tensors): Promise<Tensors> => ({
+/** Paints the hole with a mottled colour that the built-in fill would never choose. */
+const paintMottled = async ({ image, mask }: Tensors): Promise<Tensors> => ({
   output: {
     dims: image.dims,
-    data: image.data.map((value, i) => (mask.data[i % PLANE] ? PAINT[Math.floor(i / PLANE)] : 255 * value)),
+    data: image.data.map((value, i) =>
+      mask.data[i % PLANE] ? PAINT[Math.floor(i / PLANE)] + mottle(i % PLANE) : 255 * value,
+    ),
   },
 });
 
-async function removed(image: Raster, mask: Mask, network: typeof paintFlat) {
+async function removed(image: Raster, mask: Mask, network: typeof paintMottled) {
   const patches = await removeWith(lamaPainter(network), pictureOf(image), mask, { inline: true });
   const data = image.data.slice();
   paste(patches, mask, data, wholeOf(image));
@@ -45,7 +48,7 @@ function expectColour(data: Uint8Array, where: Uint8Array, colour: number[]) {
 
 describe('remove with LaMa', () => {
   it('sends planes in 0..1 with the hole blanked, and keeps what the model paints', async () => {
-    const [image, network] = [ground(400), vi.fn(paintFlat)];
+    const [image, network] = [ground(400), vi.fn(paintMottled)];
     const data = await removed(image, square(150, 100), network);
     const [[{ image: planes, mask }]] = network.mock.calls;
     expect([planes.dims, mask.dims]).toEqual([
@@ -59,7 +62,7 @@ describe('remove with LaMa', () => {
 
   it("gives a large area the model's colours and the picture's own texture", async () => {
     const image = ground(700);
-    const data = await removed(image, square(150, 400), paintFlat);
+    const data = await removed(image, square(150, 400), paintMottled);
     const middle = maskToBitmap(square(180, 340), wholeOf(image));
     expectColour(data, middle, PAINT);
     expect(meanStep(data, middle)).toBeGreaterThan(0.5 * meanStep(image.data, middle));
@@ -72,7 +75,7 @@ describe('remove with LaMa', () => {
       400,
       grainy((_, y) => (y >= 110 && y < 116 ? [250, 0, 0] : GROUND), 25),
     );
-    const network = vi.fn(paintFlat);
+    const network = vi.fn(paintMottled);
     const data = await removed(image, combineMasks(maskOfRect(wire), square(150, 100), 'add'), network);
     expect(network).toHaveBeenCalledOnce();
     expect(network.mock.calls[0][0].image.data.subarray(0, PLANE).every((red) => red < 0.6)).toBe(true);
@@ -84,7 +87,7 @@ describe('remove with LaMa', () => {
     ['clear', [0, 0, 0, 0]],
   ])('leaves a %s background exact', async (_, colour) => {
     const image = scene(300, 300, (x, y) => (Math.hypot(x - 150, y - 150) < 40 ? [200, 0, 0] : colour));
-    const data = await removed(image, square(100, 100), paintFlat);
+    const data = await removed(image, square(100, 100), paintMottled);
     expect(Buffer.compare(data, scene(300, 300, () => colour).data)).toBe(0);
   });
 

@@ -1,4 +1,3 @@
-import { intersect, pad, wholeOf } from '../../protocol/geometry';
 import { maskArea, maskBounds, maskToBitmap, type Mask } from '../../protocol/mask';
 import { separateAreas } from '../areas';
 import { hooksForPart, type EditHooks } from '../hooks';
@@ -6,10 +5,9 @@ import { runLocal } from '../local/run';
 import { layOut, MOST_PIECES } from '../paint/layout';
 import type { Painter } from '../paint/painter';
 import { runPainter } from '../paint/run';
-import { paste, trim, type Patch, type Picture } from '../picture';
+import { paste, type Patch, type Picture } from '../picture';
 import { thicknessOf } from '../remove/hole-shape';
-import { removeContext } from '../remove/index';
-import { runTask } from '../run-task';
+import { sharpen } from './sharpen';
 
 /** A thinner hole has no room for shapes that its edges do not already show. */
 const THINNEST = 20;
@@ -41,13 +39,10 @@ async function repaint(painter: Painter, picture: Picture, area: Mask, hooks: Ed
     onUnfinished: undefined,
   });
   const scale = Math.max(...layOut(area, picture, painter).map(({ frame, size }) => frame.width / size.width));
-  const rect = intersect(pad(maskBounds(area), removeContext(area)), wholeOf(picture));
-  const image = { ...rect, data: await patched(picture, painting, area).read(rect) };
-  const data =
-    scale > SHARP_SCALE
-      ? await runTask('retexture', image, maskToBitmap(area, rect), scale, hooksForPart(hooks, 0.7, 0.3))
-      : image.data;
-  return [trim({ rect, data }, maskBounds(area))];
+  const painted = patched(picture, painting, area);
+  const bounds = maskBounds(area);
+  if (scale <= SHARP_SCALE) return [{ rect: bounds, data: await painted.read(bounds) }];
+  return [await sharpen(painted, area, scale, hooksForPart(hooks, 0.7, 0.3))];
 }
 
 function patched(picture: Picture, patches: Patch[], mask: Mask): Picture {

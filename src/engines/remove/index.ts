@@ -1,11 +1,10 @@
 import { fail } from '../../protocol/errors';
 import { isEmptyMask, maskArea, maskOfBitmap, type Mask } from '../../protocol/mask';
-import type { Raster } from '../picture';
 import { thicknessOf } from './hole-shape';
-import { readHole, readKnown, writeHole } from './pixels';
+import { readKnown, writeHole } from './pixels';
 import { emptyPyramid, shrinkAll } from './pyramid';
 import { repeatPattern } from './repeat';
-import { resynthesise, synthesise } from './synthesis';
+import { synthesise } from './synthesis';
 
 /** Each takes about 200 bytes while it is filled. */
 const MOST_PIXELS = 24_000_000;
@@ -40,21 +39,4 @@ export function removeFill(
   }
   writeHole(levels[0], rgba);
   onProgress(1);
-}
-
-/** Gives full-size texture to a hole that holds a painting enlarged `scale` times, and keeps that painting's shapes. */
-export function retexture(
-  image: Raster,
-  hole: Uint8Array,
-  scale: number,
-  onProgress: (fraction: number) => void,
-): void {
-  const { data, width, height } = image;
-  const mask = maskOfBitmap(hole, { x: 0, y: 0, width, height });
-  const margin = removeContext(mask);
-  const levels = emptyPyramid({ width, height }, mask, margin, 1 + Math.ceil(Math.log2(scale)));
-  readKnown(data, levels[0]);
-  shrinkAll(levels);
-  resynthesise(levels, margin, (coarsest) => readHole(data, image, coarsest, 2 ** (levels.length - 1)), onProgress);
-  writeHole(levels[0], data);
 }

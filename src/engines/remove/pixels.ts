@@ -1,5 +1,4 @@
 // Between the caller's straight RGBA and a level's pixels.
-import type { Size } from '../../protocol/geometry';
 import { ALPHA, CHANNELS, forEachKnownRun, KNOWN, ROUGHNESS, type Level } from './level';
 
 export function readKnown(rgba: Uint8Array, level: Level): void {
@@ -23,23 +22,6 @@ function readRun(rgba: Uint8Array, { width, pixels, states }: Level, start: numb
     // The root keeps one strong edge from counting as a lot of texture.
     pixels[to + ROUGHNESS] = Math.sqrt((at > start && up < to ? 6 : 12) * (across + down));
     left = light;
-  }
-}
-
-/** Gives the hole of a level at 1/`factor` size the colours that `rgba` has there. Its roughness stays. */
-export function readHole(rgba: Uint8Array, { width, height }: Size, level: Level, factor: number): void {
-  for (const at of level.cells.subarray(0, level.holeCount)) {
-    const [left, top] = [(at % level.width) * factor, Math.floor(at / level.width) * factor];
-    const [right, bottom] = [Math.min(width, left + factor), Math.min(height, top + factor)];
-    for (let c = 0; c <= ALPHA; c++) {
-      let sum = 0;
-      for (let y = top; y < bottom; y++) {
-        for (let i = 4 * (y * width + left); i < 4 * (y * width + right); i += 4) {
-          sum += c === ALPHA ? rgba[i + c] : (rgba[i + c] * rgba[i + ALPHA]) / 255;
-        }
-      }
-      level.pixels[at * CHANNELS + c] = sum / ((right - left) * (bottom - top));
-    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { blend, copyCells } from './blend';
 import { drawChords } from './chords';
-import { PINNED, type Level } from './level';
+import type { Level } from './level';
 import { drawLines } from './lines';
 import { Matcher } from './matcher';
 import { layOutPatches, type PatchGrid } from './patch-grid';
@@ -34,28 +34,6 @@ export function synthesise(levels: Level[], margin: number, onProgress: (fractio
   }
 }
 
-/** As `synthesise`, but `paint` gives the coarsest level's hole its colours, and finer levels keep to them. */
-export function resynthesise(
-  levels: Level[],
-  margin: number,
-  paint: (coarsest: Level) => void,
-  onProgress: (fraction: number) => void,
-): void {
-  let patches: PatchGrid | undefined;
-  for (let index = levels.length - 1; index >= 0; index--) {
-    const [level, coarser] = [levels[index], levels.at(index + 1)];
-    if (coarser) enlargeHole(coarser, level);
-    else {
-      // Only for the roughness: the painting's own is too low, which is the fault to be mended.
-      flattenHole(level);
-      drawChords(level, false);
-      paint(level);
-      for (const at of level.cells.subarray(0, level.holeCount)) level.states[at] = PINNED;
-    }
-    patches = addDetail(level, new Float32Array(level.holeCount).fill(1), patches, stageOf(index, margin, onProgress));
-  }
-}
-
 interface Stage {
   /** The margin around the hole, in this level's pixels. */
   reach: number;
@@ -63,14 +41,14 @@ interface Stage {
   report(done: number): void;
 }
 
-function stageOf(index: number, margin: number, onProgress: (fraction: number) => void): Stage {
+export function stageOf(index: number, margin: number, onProgress: (fraction: number) => void): Stage {
   // Each level takes about three times as long as the one before.
   const report = (done: number): void => onProgress((1 + 2 * done) / 3 ** (index + 1));
   return { reach: margin / 2 ** index, finest: index === 0, report };
 }
 
 /** Returns the matches that it found, unless the picture has no whole patch to offer. */
-function addDetail(
+export function addDetail(
   level: Level,
   trust: Float32Array,
   coarser: PatchGrid | undefined,

@@ -63,7 +63,7 @@ export interface ProjectInfo {
   fileKey: string;
   revisions: number;
   updatedAt: number;
-  sharedIn: { sessionId: string; title: string; origin: string }[];
+  sharedIn: { sessionId: string; title: string; origin: string; agent?: string; since: number }[];
 }
 
 export interface RevisionInfo extends Size {

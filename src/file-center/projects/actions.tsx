@@ -3,7 +3,7 @@ import type { ProjectDetail, RevisionInfo } from '../../protocol/file-center';
 import { LIMITS } from '../../protocol/limits';
 import { call } from '../api';
 import { act, ask } from '../feedback';
-import { formatSite, formatSize, joined } from '../format';
+import { formatDate, formatSite, formatSize, joined } from '../format';
 import { counted, explain, t } from '../i18n';
 import { titleOf } from './project-list';
 import { nameOf } from './timeline';
@@ -60,7 +60,10 @@ export async function putBack({ sharedIn }: ProjectDetail, revision: RevisionInf
     const body = sharedIn.map((tab, index) => (
       <label class="row">
         <input type="radio" name="sessionId" value={tab.sessionId} defaultChecked={index === sharedIn.length - 1} />
-        <span class="clip">{joined(`${index + 1}`, titleOf(tab), formatSite(tab.origin))}</span>
+        <div class="clip">
+          <p class="clip">{titleOf(tab)}</p>
+          <p class="muted clip">{joined(tab.agent, formatDate(tab.since), formatSite(tab.origin))}</p>
+        </div>
       </label>
     ));
     const fields = await ask({ title: t('whichTab'), body, confirm: t('putBackHere') });

@@ -6,6 +6,7 @@ import type { RevisionInfo } from '../../protocol/file-center';
 import type { Point, Size } from '../../protocol/geometry';
 import { pictureUrl } from '../api';
 import { t } from '../i18n';
+import { connection } from '../live';
 import { Button, Icon, Notice } from '../parts';
 import { nameOf } from './timeline';
 import { confined, fitted, MOST_SCALE, scaled, type Zoom } from './zoom';
@@ -16,7 +17,10 @@ const CENTRE = { x: 0, y: 0 };
 
 function Layer({ revision, zoom, stage }: { revision: RevisionInfo; zoom: Zoom; stage: Size }): VNode {
   const [isMissing, setMissing] = useState(false);
-  if (isMissing) return <Notice icon={ImageOff} title={nameOf(revision)} text={t('refusal_file_missing')} />;
+  if (isMissing) {
+    const why = connection.value === 'offline' ? 'refusal_offline' : 'refusal_file_missing';
+    return <Notice icon={ImageOff} title={nameOf(revision)} text={t(why)} />;
+  }
   const [width, height] = [revision.width * zoom.scale, revision.height * zoom.scale];
   const [left, top] = [(stage.width - width) / 2 + zoom.x, (stage.height - height) / 2 + zoom.y];
   const box = {

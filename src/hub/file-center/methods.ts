@@ -24,7 +24,8 @@ export function createMethods(hub: Hub): Methods {
 
   function withTabs(project: ProjectSummary): ProjectInfo {
     const sharedIn = sessionsOf(hub, project.projectId).map(({ entry, grant }) => {
-      return { sessionId: entry.sessionId, title: grant.title, origin: grant.origin };
+      const agent = hub.agents.list.find(({ agentId }) => agentId === grant.agentId)?.name;
+      return { sessionId: entry.sessionId, title: grant.title, origin: grant.origin, agent, since: entry.createdAt };
     });
     return { ...project, sharedIn };
   }

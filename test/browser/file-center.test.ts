@@ -3,9 +3,11 @@ import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { openStore } from '../../src/projects/store';
 import { expectText, openFileCenter, press, textsOf } from '../support/file-center';
 import { useHarness } from '../support/harness';
 import { difference, photo, readPixels } from '../support/pixels';
+import { writeShade } from '../support/store';
 
 const harness = useHarness();
 
@@ -156,6 +158,26 @@ test('deleting asks first, kills files and URLs, and leaves the shared tab worki
   const again = await tab.call('export');
   expect([again.revision, await statusOf(again.assetUrl)]).toEqual([2, 200]);
   expect((await tab.listed()).projectId).not.toBe(tab.info.projectId);
+});
+
+test('long lists grow as they are scrolled, and the original stays within reach', async () => {
+  const store = openStore(harness.home);
+  const pictures = await Promise.all(Array.from({ length: 70 }, (_, shade) => writeShade(store, shade)));
+  const projectId = store.database.transaction(() => {
+    const newest = pictures.map((picture) => store.projects.continueOrStart(picture, 'Swatch', '')).at(-1);
+    for (const picture of pictures) store.projects.addRevision(newest, picture, { kind: 'export' });
+    return newest;
+  });
+  store.database.close();
+  const files = await openFileCenter(harness, projectId);
+  expect(await textsOf(files, NAMES)).not.toContain('#1 Original');
+  expect(await textsOf(files, 'option')).toContain('#1 Original');
+  await files.$eval('.more', (end) => end.scrollIntoView());
+  await expect.poll(() => textsOf(files, NAMES)).toHaveLength(71);
+
+  await files.click('a[aria-label="All projects"]');
+  await (await files.waitForSelector('.page .more')).scrollIntoView();
+  await expect.poll(() => textsOf(files, '.project strong::-p-text(Swatch)')).toHaveLength(70);
 });
 
 test('it speaks Traditional Chinese to a browser that does, and follows a dark theme', async () => {

@@ -30,6 +30,7 @@ export class Share {
   private readonly selection = new Selection();
   private readonly commands: Commands;
   private readonly ui: PageUi;
+  private drawn?: { mask: Mask; text: string };
   private status: TabStatus = { connected: true };
 
   constructor(
@@ -170,7 +171,12 @@ export class Share {
     if (this.shown.signal.aborted) return;
     const { mask, owner, canRestore } = this.selection;
     const sharing = this.ended ? { connected: false } : { agentName: this.agentName, ...this.status };
-    this.ui.update({ ...sharing, page: this.state, mask, owner, canRestore });
+    const rest = { ...sharing, page: this.state, owner, canRestore };
+    // Every command comes by here, and each update costs the page a frame.
+    const text = JSON.stringify(rest);
+    if (mask === this.drawn?.mask && text === this.drawn.text) return;
+    this.drawn = { mask, text };
+    this.ui.update({ ...rest, mask });
   }
 }
 

@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import type { Pictures, StoredPicture } from '../projects/pictures';
-import { encodeStrip, stripRects, type Strip } from '../projects/png-strips';
+import { encodeStrip, stripRects, type Channels, type Strip } from '../projects/png-strips';
 import { rejected } from '../protocol/errors';
 import { LIMITS } from '../protocol/limits';
 import type { Frame, PageArguments, PageResult } from '../protocol/page';
@@ -22,6 +22,45 @@ const READS_AT_ONCE = 3;
 
 const badFrame = (): Error => rejected('bad_reply', 'The page sent pixels that do not fit its picture.');
 
+/** The frame's strips, or nothing as soon as it shows transparency that three channels cannot hold. */
+async function readStrips(
+  frame: Frame,
+  read: ReadFrame,
+  channels: Channels,
+  base?: { frameId: string; strips(): Promise<Strip[]> },
+): Promise<Map<number, Strip> | undefined> {
+  const { frameId, width, changes } = frame;
+  const rects = stripRects(frame);
+  const known = base && changes?.baseId === base.frameId ? changes : undefined;
+  const [first, last] = [known?.from ?? 0, Math.min(rects.length, known?.to ?? Infinity)];
+  const fresh = new Map<number, Strip>();
+  let lostAlpha = false;
+
+  async function take(from: number): Promise<void> {
+    if (lostAlpha) return;
+    const to = Math.min(last, from + step);
+    const place = { from, to, isFirst: from === first, isLast: to === last };
+    const { strips, blob } = await read({ frameId, baseId: base?.frameId, ...place });
+    let end = 0;
+    const encoding = strips.map(async ({ index, x, width: columns }) => {
+      if (index < from || index >= to || x + columns > width || (columns < width && !base)) throw badFrame();
+      const rgba = blob.subarray(end, (end += columns * rects[index].height * 4));
+      if (end > blob.length) throw badFrame();
+      const over = base && columns < width ? { x, strip: (await base.strips())[index] } : undefined;
+      const strip = await encodeStrip(rects[index], rgba, channels, over);
+      lostAlpha ||= channels === 3 && !strip.isOpaque;
+      fresh.set(index, strip);
+    });
+    await Promise.all(encoding);
+  }
+
+  const step = Math.ceil(PIXELS_PER_READ / (width * STRIP_ROWS));
+  const starts = Array.from({ length: Math.ceil((last - first) / step) }, (_, batch) => first + batch * step);
+  await pMap(starts, take, { concurrency: READS_AT_ONCE });
+  if (!lostAlpha && !base && fresh.size < rects.length) throw badFrame();
+  return lostAlpha ? undefined : fresh;
+}
+
 /** Stores a frame as a PNG. Only what differs from `earlier` is moved and compressed. */
 export async function capture(frame: Frame, read: ReadFrame, pictures: Pictures, earlier?: Base): Promise<Base> {
   const { frameId, width, height } = frame;
@@ -29,42 +68,21 @@ export async function capture(frame: Frame, read: ReadFrame, pictures: Pictures,
   const fits = earlier?.picture.width === width && earlier.picture.height === height;
   const base = fits && pictures.isIntact(earlier.picture) ? earlier : undefined;
   if (base?.frameId === frameId) return base;
-  const rects = stripRects(frame);
-  const known = base && frame.changes?.baseId === base.frameId ? frame.changes : undefined;
-  const [first, last] = [known?.from ?? 0, Math.min(rects.length, known?.to ?? Infinity)];
-  const fresh = new Map<number, Strip>();
+
   let reading: Promise<Strip[]> | undefined;
-  const oldStrips = (): Promise<Strip[]> =>
-    (reading ??= base ? pictures.readStrips(base.picture) : Promise.reject(badFrame()));
+  const old = base && { frameId: base.frameId, strips: () => (reading ??= pictures.readStrips(base.picture)) };
+  const channels = base?.picture.strips[0].channels ?? 3;
+  const fresh = await readStrips(frame, read, channels, old);
+  if (base && fresh?.size === 0) return { frameId, picture: base.picture };
+  const merge = (changed: Map<number, Strip>, kept: Strip[] = []): Strip[] =>
+    stripRects(frame).map((_, index) => changed.get(index) ?? kept[index]);
+  let strips = fresh && merge(fresh, await old?.strips());
 
-  async function take(from: number, to: number): Promise<void> {
-    const { strips, blob } = await read({
-      frameId,
-      baseId: base?.frameId,
-      from,
-      to,
-      isFirst: from === first,
-      isLast: to === last,
-    });
-    let end = 0;
-    const encoding = strips.map(async ({ index, x, width: columns }) => {
-      if (index < from || index >= to || x + columns > width) throw badFrame();
-      const rgba = blob.subarray(end, (end += columns * rects[index].height * 4));
-      if (end > blob.length) throw badFrame();
-      const over = columns < width ? { x, strip: (await oldStrips())[index] } : undefined;
-      fresh.set(index, await encodeStrip(rects[index], rgba, over));
-    });
-    await Promise.all(encoding);
+  // Equal pixels must make equal files, so a picture that gains or loses all transparency is read anew.
+  if (!strips || (channels === 4 && strips.every(({ isOpaque }) => isOpaque))) {
+    const again = await readStrips(frame, read, strips ? 3 : 4);
+    if (!again) throw badFrame();
+    strips = merge(again);
   }
-
-  const step = Math.ceil(PIXELS_PER_READ / (width * STRIP_ROWS));
-  const starts = rects
-    .map((_, index) => index)
-    .slice(first, last)
-    .filter((index) => (index - first) % step === 0);
-  await pMap(starts, (from) => take(from, Math.min(last, from + step)), { concurrency: READS_AT_ONCE });
-  if (base && fresh.size === 0) return { frameId, picture: base.picture };
-  const old = fresh.size < rects.length ? await oldStrips() : [];
-  const strips = rects.map((_, index) => fresh.get(index) ?? old[index]);
   return { frameId, picture: await pictures.write(frame, strips) };
 }

@@ -57,7 +57,7 @@ export class Pictures {
 
   async readStrips({ hash, strips }: StoredPicture): Promise<Strip[]> {
     const file = await readFile(this.pathOf(hash));
-    return strips.map(({ start, end, adler, digest }) => ({ chunk: file.subarray(start, end), adler, digest }));
+    return strips.map(({ start, end, ...facts }) => ({ ...facts, chunk: file.subarray(start, end) }));
   }
 
   /** Resolves once the file would survive a power cut. */
@@ -65,12 +65,7 @@ export class Pictures {
     const hash = pictureHash(size, strips);
     const parts = pngParts(size, strips);
     let end = parts[0].length;
-    const places = strips.map(({ chunk, adler, digest }) => ({
-      adler,
-      digest,
-      start: end,
-      end: (end += chunk.length),
-    }));
+    const places = strips.map(({ chunk, ...facts }) => ({ ...facts, start: end, end: (end += chunk.length) }));
     const bytes = end + parts[parts.length - 1].length;
     const unfinished = join(this.folder, randomId() + UNFINISHED);
     try {

@@ -1,14 +1,24 @@
 // A PNG whose strips of rows are compressed apart, so that the next revision can reuse those that did not change.
 // Each strip is one IDAT chunk that ends on a byte boundary. Rows use the Up filter and a strip's first row uses none,
 // so no pixel depends on another strip or another column.
-import { createHash, subtle } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { constants, crc32, createDeflate, inflateRaw } from 'node:zlib';
 import type { Rect, Size } from '../protocol/geometry';
 import { STRIP_ROWS } from '../protocol/page-link';
 
+/** An opaque picture is stored without alpha, which makes it smaller and quicker to compress. */
+export type Channels = 3 | 4;
+
+interface Layout extends Size {
+  channels: Channels;
+}
+
 export interface Strip {
+  channels: Channels;
+  /** Of the pixels given. With three channels, a strip that was not has lost its alpha. */
+  isOpaque: boolean;
   /** The whole IDAT chunk. */
   chunk: Buffer;
   /** The Adler-32 and SHA-256 of the filtered rows. */
@@ -21,6 +31,8 @@ const ZLIB_HEADER = Buffer.from([0x78, 0x01]);
 const LAST_BLOCK = Buffer.from([0x03, 0x00]);
 const ADLER_BASE = 65_521;
 const FILTER_UP = 2;
+const HIGH_BITS = 0x80808080 | 0;
+const COLOUR_TYPES = { 3: 2, 4: 6 };
 
 export function stripRects({ width, height }: Size): Rect[] {
   return Array.from({ length: Math.ceil(height / STRIP_ROWS) }, (_, index) => {
@@ -28,8 +40,8 @@ export function stripRects({ width, height }: Size): Rect[] {
   });
 }
 
-function filteredLength({ width, height }: Size): number {
-  return (width * 4 + 1) * height;
+function filteredLength({ width, height, channels }: Layout): number {
+  return (width * channels + 1) * height;
 }
 
 function chunkOf(type: string, data: Uint8Array): Buffer {
@@ -41,21 +53,46 @@ function chunkOf(type: string, data: Uint8Array): Buffer {
   return chunk;
 }
 
-/** Subtracts the row above from each row, in place and four bytes at a time. */
-function filterUp(pixels: Int32Array, width: number): void {
-  for (let at = pixels.length - 1; at >= width; at--) {
-    const here = pixels[at];
-    const above = pixels[at - width];
-    pixels[at] = ((here | 0x80808080) - (above & 0x7f7f7f7f)) ^ ((here ^ ~above) & 0x80808080);
+/**
+ * Writes each pixel less the one above it, all four bytes at once, into the columns from `x` on. Returns whether the
+ * pixels are opaque.
+ */
+function filterInto(rows: Buffer, { height, width, channels }: Layout, rgba: Uint8Array, x: number): boolean {
+  const from = new DataView(rgba.buffer, rgba.byteOffset, rgba.length);
+  const to = new DataView(rows.buffer, rows.byteOffset, rows.length);
+  const given = rgba.length / height;
+  let common = -1;
+  for (let row = 0; row < height; row++) {
+    const start = row * (width * channels + 1);
+    let at = start + 1 + x * channels;
+    for (let i = row * given, end = i + given; i < end; i += 4, at += channels) {
+      const here = from.getInt32(i, true);
+      const above = row === 0 ? 0 : from.getInt32(i - given, true);
+      const difference = ((here | HIGH_BITS) - (above & ~HIGH_BITS)) ^ ((here ^ ~above) & HIGH_BITS);
+      // With three channels the fourth byte spills into the next pixel, which the last one must not do.
+      if (i + 4 < end || channels === 4) to.setInt32(at, difference, true);
+      else rows.writeUIntLE(difference & 0xffffff, at, 3);
+      common &= here;
+    }
+    rows[start] = row === 0 ? 0 : FILTER_UP;
   }
+  return common >>> 24 === 255;
 }
 
-async function inflateStrip({ chunk }: Strip, size: Size): Promise<Buffer> {
-  const options = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: filteredLength(size) + 64 };
+/** Filtered, an opaque strip has full alpha in its first row and no difference in the others. */
+function areOpaque(rows: Buffer, { width, height }: Size): boolean {
+  for (let row = 0, at = 0; row < height; row++, at++) {
+    for (let column = 0; column < width; column++) if (rows[(at += 4)] !== (row === 0 ? 255 : 0)) return false;
+  }
+  return true;
+}
+
+function inflateStrip({ chunk }: Strip, layout: Layout): Promise<Buffer> {
+  const options = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: filteredLength(layout) + 64 };
   return promisify(inflateRaw)(chunk.subarray(8, -4), options);
 }
 
-async function deflateStrip(rows: Buffer): Promise<Omit<Strip, 'digest'>> {
+async function deflateStrip(rows: Buffer): Promise<Pick<Strip, 'chunk' | 'adler'>> {
   const deflate = createDeflate({ level: 1, memLevel: 9, flush: constants.Z_SYNC_FLUSH, chunkSize: 512 * 1024 });
   deflate.write(rows, () => deflate.end());
   const stream = await buffer(deflate);
@@ -64,20 +101,20 @@ async function deflateStrip(rows: Buffer): Promise<Omit<Strip, 'digest'>> {
 }
 
 /**
- * Compresses a strip of `size`. `rgba` is used up. With `over`, it holds only the columns from `x` on, and the rest
- * come from the earlier strip.
+ * Compresses a strip of `size`. With `over`, `rgba` holds only the columns from `x` on, and the rest come from an
+ * earlier strip of as many channels.
  */
-export async function encodeStrip(size: Size, rgba: Uint8Array, over?: { x: number; strip: Strip }): Promise<Strip> {
-  const rows = over ? await inflateStrip(over.strip, size) : Buffer.allocUnsafe(filteredLength(size));
-  const aligned = rgba.byteOffset % 4 === 0 ? rgba : new Uint8Array(rgba);
-  const given = aligned.length / size.height;
-  filterUp(new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4), given / 4);
-  for (let row = 0, at = 0; row < size.height; row++, at += size.width * 4 + 1) {
-    rows[at] = row === 0 ? 0 : FILTER_UP;
-    rows.set(aligned.subarray(row * given, (row + 1) * given), at + 1 + (over?.x ?? 0) * 4);
-  }
-  const [strip, digest] = await Promise.all([deflateStrip(rows), subtle.digest('SHA-256', rows)]);
-  return { ...strip, digest: new Uint8Array(digest) };
+export async function encodeStrip(
+  { width, height }: Size,
+  rgba: Uint8Array,
+  channels: Channels = 4,
+  over?: { x: number; strip: Strip },
+): Promise<Strip> {
+  const layout = { width, height, channels };
+  const rows = over ? await inflateStrip(over.strip, layout) : Buffer.allocUnsafe(filteredLength(layout));
+  const isOpaque = filterInto(rows, layout, rgba, over?.x ?? 0) && (channels === 3 || areOpaque(rows, layout));
+  const deflated = deflateStrip(rows);
+  return { channels, isOpaque, digest: createHash('sha256').update(rows).digest(), ...(await deflated) };
 }
 
 /** Equal for equal pixels, whichever zlib compressed them. */
@@ -89,13 +126,16 @@ export function pictureHash({ width, height }: Size, strips: Pick<Strip, 'digest
 
 /** The file, in parts: what comes before the strips, each strip, and what comes after. */
 export function pngParts(size: Size, strips: Strip[]): Buffer[] {
-  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 6, 0, 0, 0]);
+  const [{ channels }] = strips;
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, COLOUR_TYPES[channels], 0, 0, 0]);
   header.writeUInt32BE(size.width, 0);
   header.writeUInt32BE(size.height, 4);
   let [low, high] = [1, 0];
   stripRects(size).forEach((rect, index) => {
     const { adler } = strips[index];
-    high = (high + (adler >>> 16) + (filteredLength(rect) % ADLER_BASE) * (low + ADLER_BASE - 1)) % ADLER_BASE;
+    high =
+      (high + (adler >>> 16) + (filteredLength({ ...rect, channels }) % ADLER_BASE) * (low + ADLER_BASE - 1)) %
+      ADLER_BASE;
     low = (low + (adler & 0xffff) + ADLER_BASE - 1) % ADLER_BASE;
   });
   const end = Buffer.from([...LAST_BLOCK, high >> 8, high & 0xff, low >> 8, low & 0xff]);

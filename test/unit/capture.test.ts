@@ -33,6 +33,8 @@ function noise(width, height, seed) {
   };
 }
 
+const isOpaque = ({ data }) => data.every((value, i) => i % 4 < 3 || value === 255);
+
 /** Unlike most PNG readers, this checks the stream's own checksum. */
 function inflateData(file) {
   const parts = [];
@@ -48,6 +50,7 @@ const step = fc.oneof(
   { weight: 6, arbitrary: fc.record({ flips: fc.array(fc.nat(), { maxLength: 6 }), told: fc.boolean() }) },
   fc.record({ resize: size }),
   fc.constantFrom({ lost: true }, { deleted: true }, { overwritten: true }),
+  { weight: 2, arbitrary: fc.constant({ flattened: true }) },
 );
 
 test('a revision built from reused strips equals a fresh one, whatever happened in between', async () => {
@@ -56,8 +59,9 @@ test('a revision built from reused strips equals a fresh one, whatever happened 
       const frames = new Frames();
       let raster = noise(width, height, seed);
       let base = await store(frames, raster);
-      for (const { flips = [], told, resize, lost, deleted, overwritten } of steps) {
+      for (const { flips = [], told, resize, lost, deleted, overwritten, flattened } of steps) {
         if (resize) raster = noise(...resize, seed);
+        if (flattened) for (let at = 3; at < raster.data.length; at += 4) raster.data[at] = 255;
         for (const at of flips) raster.data[at % raster.data.length] ^= 1;
         // The page gave a frame that the hub never stored.
         if (lost) await store(frames, noise(raster.width, raster.height, seed + 1), base);
@@ -78,11 +82,11 @@ test('a revision built from reused strips equals a fresh one, whatever happened 
         base = await store(frames, raster, base, { changed: told && rows.length > 0 ? changed : undefined });
         const file = readFileSync(pictures.pathOf(base.picture.hash));
         expect((await readPixels(file)).data.equals(raster.data)).toBe(true);
-        expect(inflateData(file)).toHaveLength((raster.width * 4 + 1) * raster.height);
+        expect(inflateData(file)).toHaveLength((raster.width * (isOpaque(raster) ? 3 : 4) + 1) * raster.height);
         expect(base.picture.hash).toBe((await store(new Frames(), raster)).picture.hash);
       }
     }),
-    { numRuns: 60 },
+    { numRuns: 100 },
   );
 });
 

@@ -103,6 +103,7 @@ export class ArtboardFinder {
   }
 
   private findWorkspace(canvas: FabricCanvas, content: FabricObject[], clip?: Rect): FabricObject | undefined {
+    if (canvas.backgroundImage && isRect(canvas.backgroundImage)) return canvas.backgroundImage;
     const bottom = canvas._objects.slice(0, BOTTOM_LAYERS).filter((object) => object.width > 0 && isUpright(object));
     const shapes = bottom.filter(
       (object) => !isPhoto(object) && !isPatch(object) && !object._objects && object.text === undefined,

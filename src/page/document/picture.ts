@@ -10,7 +10,7 @@ import {
   type Size,
 } from '../../protocol/geometry';
 import { isPhoto, sizeOf, sourceKey, sourceToScene, sourceWindow } from '../fabric/images';
-import { boundsIn, familyOf } from '../fabric/objects';
+import { boundsIn, familyOf, rootOf } from '../fabric/objects';
 import type { Context, FabricCanvas, FabricImage, FabricObject, Source } from '../fabric/types';
 import { drawObjects } from './draw';
 import { showsIn, type Thumbnail } from './likeness';
@@ -115,7 +115,7 @@ export class Picture {
   /** Returns whether this is another picture than the last time. */
   update(scene: Scene): boolean {
     const { canvas, layers, artboard } = scene;
-    const photos = layers.filter(isPhoto);
+    const photos = layers.flatMap(familyOf).filter(isPhoto);
     const kept = photos.find((photo) => keyOf(photo) === this.main?.key);
     const main = kept ?? mainPhoto(scene, photos);
     const before = this.pictureId;
@@ -124,7 +124,7 @@ export class Picture {
       if (isAnother) this.pictureId = this.owners.get(keyOf(main)) ?? newId();
       if (isAnother || this.wasBlank === undefined) this.isFounding = true;
     }
-    if (main) this.main = lookOf(main, layers.slice(layers.indexOf(main) + 1));
+    if (main) this.main = lookOf(main, layers.slice(layers.indexOf(rootOf(main)) + 1));
     // A photograph that is not the main one yet may be on its way to replace it.
     for (const photo of photos)
       if (photo === main || !this.main || this.wasBlank === undefined) this.adopt(photo._originalElement);

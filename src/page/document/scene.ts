@@ -25,7 +25,8 @@ export function readDocument(canvas: FabricCanvas, editor: Editor, finder: Artbo
   const layers = contentOf(canvas, editor);
   const artboard = finder.find(canvas, editor, layers);
   const { workspace } = artboard;
-  if (workspace?.excludeFromExport && !editor.isGuide?.(workspace)) layers.unshift(workspace);
+  if (workspace?.excludeFromExport && workspace !== canvas.backgroundImage && !editor.isGuide?.(workspace))
+    layers.unshift(workspace);
   if (canvas.backgroundImage) layers.unshift(canvas.backgroundImage);
   return { canvas, editor, artboard, toScene: invert(artboard.fromScene), layers };
 }

@@ -3,9 +3,11 @@ import { anu3ev } from './anu3ev';
 import type { Editor } from './editor';
 import { canvasWithHistory, fabricHistory } from './fabric-history';
 import { hookedEditor } from './hook';
+import { keyUndoEditor } from './key-undo';
 import { toastUi } from './toast-ui';
+import { yftDesign } from './yft-design';
 
-const RECOGNIZERS = [hookedEditor, toastUi, anu3ev, canvasWithHistory, fabricHistory];
+const RECOGNIZERS = [hookedEditor, toastUi, anu3ev, yftDesign, keyUndoEditor, canvasWithHistory, fabricHistory];
 
 export function recognizeEditor(canvas: FabricCanvas): Editor {
   for (const recognize of RECOGNIZERS) {

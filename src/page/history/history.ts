@@ -7,8 +7,9 @@ import type { Scene } from '../document/scene';
 import type { Editor, Step } from '../editors/editor';
 import { appListens } from '../fabric/events';
 import type { FabricCanvas } from '../fabric/types';
+import { sleep } from '../wait';
 import { CHANGE_EVENTS, Recorder } from './recorder';
-import { isSameSnapshot, restoreSnapshot, takeSnapshot, wasReloaded, type Snapshot } from './snapshot';
+import { hasSameLayout, isSameSnapshot, restoreSnapshot, takeSnapshot, wasReloaded, type Snapshot } from './snapshot';
 import { Timeline } from './timeline';
 import { findUndoButton, requestUndo } from './undo-controls';
 
@@ -24,6 +25,7 @@ export interface HistoryHost {
 const FLOOR = { changed: false, undid: 'unknown' } as const;
 /** Editors that save twice for one change need more than one undo to show any. */
 const MOST_TRIES = 4;
+const ECHO_MS = 1000;
 
 export class History {
   /** While true, the document is between two states. */
@@ -32,12 +34,13 @@ export class History {
   private readonly recorder: Recorder;
   /** Whether an unknown editor's undo works. Unknown until there is evidence. */
   private undoWorks?: boolean;
-  private wasSeenToWork = false;
+  private echoUntil = 0;
+  private wasSeenToWork?: boolean;
 
   constructor(private readonly host: HistoryHost) {
     this.timeline = new Timeline(takeSnapshot(host.scene(), host.ids));
     this.recorder = new Recorder(host.canvas);
-    this.undoWorks = host.editor.undoesByKey;
+    this.undoWorks = this.wasSeenToWork = host.editor.undoesByKey;
   }
 
   get state(): Pick<PageState, 'history' | 'canUndo' | 'canRedo'> {
@@ -62,7 +65,9 @@ export class History {
 
   /** Notes what the user has changed. */
   checkpoint(): void {
-    if (!this.isWorking) this.timeline.observe(this.take(), this.isEditors);
+    if (this.isWorking) return;
+    const snapshot = this.take();
+    if (!this.absorbEcho(snapshot)) this.timeline.observe(snapshot, this.isEditors);
   }
 
   /** Applies the step before it returns. */
@@ -76,6 +81,7 @@ export class History {
       await saving;
     });
     if (editor.history) return;
+    this.expectEcho();
     const moment = this.timeline.now;
     void this.recorder.settled.then((saved) => {
       moment.unrecorded = !saved;
@@ -98,7 +104,7 @@ export class History {
         if (editor.history || this.wasSeenToWork) {
           // The editor's floor is the floor, unless its history has lost an edit of the agent's.
           if (now.by === 'user' || (editor.history && !editor.history.reloads)) return FLOOR;
-        } else if (this.timeline.at(-1) && !editor.undoesByKey) this.undoWorks = false;
+        } else if (this.timeline.at(-1)) this.undoWorks = false;
         else if (now.by === 'user') return FLOOR;
       }
       return this.travel(-1) ? { changed: true, undid: now.by } : FLOOR;
@@ -186,9 +192,23 @@ export class History {
     if (!wanted) return false;
     const [target] = restoreSnapshot(this.host.scene(), this.timeline.now.snapshot, wanted.snapshot);
     if (target && !this.isEditors) canvas.fire('object:modified', { target });
+    this.expectEcho();
     this.timeline.move(offset);
     wanted.snapshot = this.take();
     return true;
+  }
+
+  /** Some editors answer a change by encoding its image anew, a moment later. That is no step of the user's. */
+  private expectEcho(): void {
+    if (!appListens(this.host.canvas, CHANGE_EVENTS)) return;
+    this.echoUntil = Date.now() + ECHO_MS;
+    void sleep(ECHO_MS / 2).then(() => this.isWorking || this.absorbEcho(this.take()));
+  }
+
+  private absorbEcho(snapshot: Snapshot): boolean {
+    const isEcho = Date.now() < this.echoUntil && hasSameLayout(this.timeline.now.snapshot, snapshot);
+    if (isEcho) this.timeline.now.snapshot = snapshot;
+    return isEcho;
   }
 
   private take(): Snapshot {

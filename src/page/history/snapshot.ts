@@ -43,6 +43,15 @@ export function isSameSnapshot(a: Snapshot, b: Snapshot): boolean {
   );
 }
 
+/** Whether the very same objects are as they were, but for the sources of images. */
+export function hasSameLayout(before: Snapshot, after: Snapshot): boolean {
+  const layers = [...after.layers].map(([id, record]): [string, ObjectRecord] => [
+    id,
+    { ...record, sourceKey: before.layers.get(id)?.sourceKey },
+  ]);
+  return !wasReloaded(before, after) && isSameSnapshot(before, { ...after, layers: new Map(layers) });
+}
+
 /** Whether the editor built the objects anew in between, as loading saved JSON does. */
 export function wasReloaded(before: Snapshot, after: Snapshot): boolean {
   return [...after.layers].some(([id, { object }]) => (before.layers.get(id)?.object ?? object) !== object);

@@ -46,8 +46,9 @@ async function spawnHub(home: string): Promise<boolean> {
     cwd: home,
     detached: true,
     // After a burst of requests, V8 would otherwise keep some 25 MB of room for young objects.
-    execArgv: ['--max-semi-space-size=1'],
-    env: { ...process.env, TABBRUSH_HOME: home },
+    execArgv: ['--max-semi-space-size=1', '--expose-gc'],
+    // Left to itself, glibc raises this threshold and then never gives a picture's buffers back to the system.
+    env: { ...process.env, TABBRUSH_HOME: home, MALLOC_MMAP_THRESHOLD_: String(2 ** 18 + 2 ** 14) },
     stdio: ['ignore', log, log, 'ipc'],
   });
   closeSync(log);

@@ -1,5 +1,6 @@
 import { createServer, type Server } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
+import type { WebSocketServer } from 'ws';
 import { ensureFolder } from '../home/paths';
 import { ifPossible, openStore } from '../projects/store';
 import { STOPPED_ON_PURPOSE } from '../protocol/hub';
@@ -22,6 +23,9 @@ import { acceptSockets } from './sockets';
 /** Long enough for a pairing code, which lives in this process, to be used. */
 const IDLE_MS = CODE_LIFETIME_MS;
 const GOODBYE_MS = 100;
+const TIDY_MS = 3000;
+/** More than the pings of a connection at rest. */
+const TIDY_BYTES = 4096;
 
 function whenUnused(server: Server, act: () => void): void {
   let connections = 0;
@@ -30,6 +34,21 @@ function whenUnused(server: Server, act: () => void): void {
     connections++;
     clearTimeout(timer);
     socket.once('close', () => --connections === 0 && (timer = setTimeout(act, IDLE_MS)));
+  });
+}
+
+/** Pixel buffers lie outside V8's heap, and a quiet hub gives it no reason to collect them. */
+function tidyAfterWork(sockets: WebSocketServer): void {
+  let received = 0;
+  const timer = setTimeout(() => {
+    if (received > TIDY_BYTES) globalThis.gc?.();
+    received = 0;
+  }, TIDY_MS).unref();
+  sockets.on('connection', (socket) => {
+    socket.on('message', ({ length }: Buffer) => {
+      received += length;
+      timer.refresh();
+    });
   });
 }
 
@@ -64,6 +83,7 @@ export async function startHub(home: string): Promise<boolean> {
   const sockets = acceptSockets(server, hub);
   server.on('request', getRequestListener(createApp(hub).fetch, { overrideGlobalObjects: false }));
   whenUnused(server, stop);
+  tidyAfterWork(sockets);
   process.once('SIGTERM', stop);
   return true;
 }

@@ -14,6 +14,7 @@ export class SharePanel {
   private probe?: TabProbe;
   private searched = false;
   private chosen = 0;
+  private isSharing = false;
 
   constructor(
     private readonly tabId: number,
@@ -108,7 +109,11 @@ export class SharePanel {
 
   private shareButton({ agentId, name, folder }: AgentInfo, canvases: CanvasChoice[], isPrimary: boolean): HTMLElement {
     const share = async (): Promise<void> => {
-      const refusal = await askWorker((api) => api.share(this.tabId, agentId, canvases[this.chosen]));
+      // The second half of a double click would end the grant that the first half made.
+      if (this.isSharing) return;
+      this.isSharing = true;
+      const sharing = askWorker((api) => api.share(this.tabId, agentId, canvases[this.chosen]));
+      const refusal = await sharing.finally(() => (this.isSharing = false));
       if (refusal) throw new Error(refusal.message);
     };
     const label = t('shareWith', name);

@@ -54,12 +54,19 @@ test('Look again finds an editor that has loaded since', async () => {
   });
 });
 
-test("it offers to ask for the origin of another site's frame", async () => {
+test("it asks for the origin of another site's frame, and then shares the editor there", async () => {
+  const settings = await harness.open('chrome://extensions');
+  const [id] = (await harness.browser.extensions()).keys();
   const other = harness.site.origin.replace('127.0.0.1', 'localhost');
   const page = await harness.open(pageOf(`<iframe src="${other}${PLAIN_EDITOR}" width=700 height=500></iframe>`));
   await inPopup(page, async (popup) => {
-    await popup.waitForSelector(button(`Allow ${other}`));
+    const allow = await popup.waitForSelector(button(`Allow ${other}`));
     expect(await popup.$(button('Share with Tester'))).toBeNull();
+    // Nothing can press the browser's own prompt, so consent is given beforehand on its extensions page.
+    await settings.evaluate((...args) => window.chrome.developerPrivate.addHostPermission(...args), id, `${other}/*`);
+    await allow.click();
+    await popup.locator(button('Share with Tester')).click();
+    await expect.poll(sessions).toMatchObject([{ width: 600, height: 400 }]);
   });
 });
 

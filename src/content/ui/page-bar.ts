@@ -33,8 +33,8 @@ export function createPageBar(actions: PageUiActions, startPainting: () => void)
     h(
       'div',
       { class: 'who', role: 'status' },
-      h('div', { class: 'line' }, dot, name, uploads),
-      h('div', { class: 'line' }, status),
+      h('div', { class: 'line' }, dot, name),
+      h('div', { class: 'line doing' }, status, uploads),
     ),
   );
   const undo = iconButton(t('undo'), Undo2, () => actions.undo());

@@ -1,4 +1,4 @@
-// `tabbrush edit` beside G'MIC's PatchMatch, as whole commands: npx tsx bench/remove.ts [folder] [folder for results]
+// `tabbrush edit` beside G'MIC's PatchMatch, as whole commands: npm run bench -- remove [folder] [folder for results]
 // The folder, or its `set`, holds NAME.png with the masks NAME.box.png and NAME.stroke.png.
 // Each large-*.jpg in it also gets a 600 px object and a wire across the frame.
 import { execFileSync } from 'node:child_process';

@@ -1,5 +1,9 @@
+import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { defineConfig } from 'wxt';
+import { noticesFor } from './scripts/notices';
+
+const bundled = new Set<string>();
 
 const CHROME = {
   // Pixels cross runtime Ports as Blobs, which needs structured cloning. Firefox always clones.
@@ -30,7 +34,9 @@ export default defineConfig({
   webExt: { disabled: true },
   // Mozilla's reviewers rebuild the extension from the sources zip.
   zip: { excludeSources: ['dist/**', 'test/**', 'bench/**', '*.tgz'] },
+  vite: () => ({ plugins: [{ name: 'note-bundled', moduleParsed: ({ id }) => void bundled.add(id) }] }),
   hooks: {
+    'build:done': (wxt) => writeFile(resolve(wxt.config.outDir, 'NOTICES.txt'), noticesFor(bundled)),
     'build:publicAssets': (_wxt, files) => {
       files.push({ absoluteSrc: resolve('docs/privacy.md'), relativeDest: 'PRIVACY.md' });
       files.push({ absoluteSrc: resolve('LICENSE'), relativeDest: 'LICENSE' });

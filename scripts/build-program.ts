@@ -1,10 +1,12 @@
 // Bundles each file of entrypoints/node into dist/, so that a command loads few files and starts fast.
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { noticesFor } from './notices';
 
 await rm('dist', { recursive: true, force: true });
-await build({
+const program = await build({
+  metafile: true,
   entryPoints: ['entrypoints/node/*.ts'],
   outdir: 'dist',
   bundle: true,
@@ -22,7 +24,8 @@ await build({
 });
 
 // File Center's page, which the hub serves.
-await build({
+const page = await build({
+  metafile: true,
   entryPoints: ['src/file-center/index.html', 'src/file-center/main.tsx', 'assets/extension/icon.svg'],
   entryNames: '[name]',
   outdir: 'dist/file-center',
@@ -32,3 +35,8 @@ await build({
   loader: { '.html': 'copy', '.svg': 'copy' },
   logLevel: 'warning',
 });
+
+await writeFile(
+  'dist/NOTICES.txt',
+  noticesFor([program, page].flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+);

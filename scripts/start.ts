@@ -15,7 +15,7 @@ function howToConnect(): string {
   const server = { command: process.execPath, args: [PROGRAM, 'mcp'], ...(home && { env: { TABBRUSH_HOME: home } }) };
   return `TabBrush is running, and the browser is paired.
 
-1. Add this server to your MCP client ("npx . setup" prints the steps for each client):
+1. Add this server to your MCP client ("node dist/cli.js setup" prints the steps for each client):
 
 ${JSON.stringify({ mcpServers: { tabbrush: server } }, null, 2)}
 

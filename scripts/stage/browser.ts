@@ -1,6 +1,6 @@
 // A real browser with the built extension, driven as a person would drive it.
 import { Launcher } from 'chrome-launcher';
-import puppeteer, { type Browser, type LaunchOptions, type Page } from 'puppeteer-core';
+import puppeteer, { type Browser, type LaunchOptions, type Locator, type Page } from 'puppeteer-core';
 import { EXTENSION } from './paths';
 
 const NO_BROWSER = `TabBrush needs Chrome or Chromium 148 or later, and found none. Install one:
@@ -53,7 +53,7 @@ export async function launchBrowser({ args = [], ...options }: LaunchOptions = {
   const welcome = await browser.waitForTarget((target) => target.url().endsWith('/welcome.html'));
   const page = await welcome.asPage();
   // Closed while it loads the translations, it would leave the extension's process with none.
-  await page.waitForSelector(button('Pair'));
+  await page.waitForSelector('h1');
   await page.close();
   return browser;
 }
@@ -84,10 +84,20 @@ export async function inPopup<T>(page: Page, use: (popup: Page) => Promise<T>): 
   }
 }
 
+/** Looks on every frame. Left to itself, Puppeteer waits for a mutation, and misses one made during its first look. */
+export async function shown(page: Page, selector: string): Promise<Locator<Element>> {
+  await page.waitForSelector(selector, { visible: true });
+  return page.locator(selector);
+}
+
+export async function enterCode(popup: Page, code: string): Promise<void> {
+  await (await shown(popup, '::-p-aria([name="Pairing code"][role="textbox"])')).fill(code);
+  await popup.locator(button('Pair')).click();
+}
+
 export function pairBrowser(page: Page, code: string): Promise<void> {
   return inPopup(page, async (popup) => {
-    await popup.locator('::-p-aria([name="Pairing code"][role="textbox"])').fill(code);
-    await popup.locator(button('Pair')).click();
+    await enterCode(popup, code);
     await popup.waitForSelector(button('Pair'), { hidden: true });
   });
 }
@@ -95,9 +105,9 @@ export function pairBrowser(page: Page, code: string): Promise<void> {
 export function shareTab(page: Page, agentName: string): Promise<void> {
   return inPopup(page, async (popup) => {
     const share = button(`Share with ${agentName}`);
-    await popup.locator(share).click();
+    await (await shown(popup, share)).click();
     await popup.waitForSelector(share, { hidden: true });
-    await popup.waitForSelector(button('Paint selection'));
+    await shown(popup, button('Paint selection'));
   });
 }
 

@@ -61,6 +61,10 @@ export class Share {
       this.shown.signal,
     );
     onNavigation(() => this.end('closed'), this.shown.signal);
+    // A frozen tab never hears of a Port that closed meanwhile, nor what was sent on it.
+    document.addEventListener('resume', (event) => event.isTrusted && this.wakeWorker(), {
+      signal: this.granted.signal,
+    });
     this.draw();
     void this.follow();
   }

@@ -1,7 +1,7 @@
 // A part of the chain dies in the middle of a change. Each test then holds the answers against the page's own canvas.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { pairBrowser } from '../../scripts/stage/browser';
-import { killHub, stopWorker, workerOf } from '../../scripts/stage/faults';
+import { freeze, killHub, stopWorker, workerOf } from '../../scripts/stage/faults';
 import { PROTOCOL_VERSION } from '../../src/protocol/handshake';
 import { inPopup, useHarness } from '../support/harness';
 import { Relay } from '../support/relay';
@@ -144,6 +144,38 @@ describe('the user ends the grant', () => {
     expect(failure.message).not.toContain('wait_edit');
     release();
     await harness.share(tab.page);
+    expect(await editsOn(tab)).toBe(0);
+  });
+
+  /** Keeps the page in one task, as a heavy filter does. Returns the way to let it go on. */
+  async function occupy(page) {
+    const path = `/go-on-${crypto.randomUUID()}`;
+    const started = new Promise((resolve) => page.once('console', resolve));
+    const task = page.evaluate((path) => {
+      console.log('busy');
+      const request = new XMLHttpRequest();
+      while (request.status !== 200) {
+        request.open('GET', path, false);
+        request.send();
+      }
+    }, path);
+    await started;
+    return () => (harness.site.put(path, '', 'text/plain'), task);
+  }
+
+  test.each([
+    ['frozen', freeze],
+    ['busy', occupy],
+  ])('a commit that waits in a %s tab when they stop sharing is never made, and the page bar goes', async (_, halt) => {
+    const tab = await shareSmall(harness);
+    await tab.call('select_region', AREA);
+    const { result, release } = await heldAt('command', 'commitEdit', tab);
+    const goOn = await halt(tab.page);
+    release();
+    await stopSharing({ page: await harness.browser.newPage() });
+    expect(await result).toMatchObject({ code: 'revoked' });
+    await goOn();
+    await expect.poll(() => tab.page.$('[data-tabbrush]').then(Boolean)).toBe(false);
     expect(await editsOn(tab)).toBe(0);
   });
 

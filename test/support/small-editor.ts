@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import Sqlite from 'libsql';
 import sharp from 'sharp';
 import { expect } from 'vitest';
+import { shown } from '../../scripts/stage/browser';
 import { hubStatus } from '../../scripts/stage/faults';
 import { button, inPopup, Shared } from './harness';
 import { press } from './page-ui';
@@ -57,7 +58,8 @@ export async function nextSession({ agent, page, info }) {
 
 export const takeOver = ({ page }) => press(page, 'Take over');
 
-export const stopSharing = ({ page }) => inPopup(page, (popup) => popup.locator(button('Stop sharing')).click());
+export const stopSharing = ({ page }) =>
+  inPopup(page, async (popup) => (await shown(popup, button('Stop sharing'))).click());
 
 export function countRows({ home }, table, ...values) {
   const index = new Sqlite(join(home, 'index.sqlite'), { timeout: 5000 });

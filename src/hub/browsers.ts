@@ -19,6 +19,8 @@ const RETURN_MS = 3000;
 
 /** The connected browser profiles. */
 export class Browsers {
+  /** The protocol version of the last extension to come, if it was turned away for it. */
+  otherVersion?: number;
   private readonly connected = new Map<string, { socket: WebSocket; peer: Peer<HubToBrowser> }>();
   /** When each was last connected. One that is absent here was, at most, until this hub started. */
   private readonly leftAt = new Map<string, number>();

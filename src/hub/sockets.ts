@@ -50,6 +50,7 @@ function greet(hub: Hub, socket: WebSocket, { url, socket: tcp }: IncomingMessag
       if (!greeted || !isSame(proof, greeted.clientProof) || !keyOf(greeted.keyId)) throw refusal();
       clearTimeout(timer);
       tcp.off('data', limitStranger);
+      if (!isLocal) hub.browsers.otherVersion = version === PROTOCOL_VERSION ? undefined : version;
       if (version !== PROTOCOL_VERSION) peer.serve<object>(isLocal ? { stop: () => hub.stop() } : {});
       else if (isLocal) peer.serve(localHandlers(hub, peer.closed));
       else hub.browsers.serve(hub, hub.pairing.admit(greeted.keyId, greeted.lasting), socket, peer);

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import { connectHub, findHub, type HubClient } from '../home/hub-client';
 import { STOPPED_ON_PURPOSE } from '../protocol/hub';
@@ -18,6 +17,7 @@ function dropWhenSilent(socket: WebSocket): void {
 export class AgentLink {
   private connection?: Promise<HubClient>;
   private slot?: number;
+  private retry?: NodeJS.Timeout;
 
   constructor(
     private readonly home: string,
@@ -27,6 +27,7 @@ export class AgentLink {
   connect(): Promise<HubClient> {
     this.connection ??= this.register().catch((error: unknown) => {
       this.connection = undefined;
+      this.rejoinSoon({ mayStartHub: false });
       throw error;
     });
     return this.connection;
@@ -39,20 +40,20 @@ export class AgentLink {
     this.slot = (await hub.peer.call('register', registration)).slot;
     hub.socket.once('close', (code) => {
       this.connection = undefined;
-      this.reconnect(code === STOPPED_ON_PURPOSE).catch(() => undefined);
+      // A hub that died is started again. One that the user stopped stays stopped until something else starts it.
+      this.rejoinSoon({ mayStartHub: code !== STOPPED_ON_PURPOSE });
     });
     return hub;
   }
 
-  /** A hub that died is started again. One that the user stopped stays stopped until something else starts it. */
-  private async reconnect(wasStopped: boolean): Promise<void> {
-    await sleep(RETRY_MS);
-    while (wasStopped && !this.connection) {
-      const hub = await findHub(this.home);
+  private rejoinSoon({ mayStartHub }: { mayStartHub: boolean }): void {
+    clearTimeout(this.retry);
+    this.retry = setTimeout(async () => {
+      if (this.connection) return;
+      const hub = mayStartHub ? undefined : await findHub(this.home);
       hub?.socket.close();
-      if (hub) break;
-      await sleep(RETRY_MS);
-    }
-    await this.connect();
+      if (mayStartHub || hub) this.connect().catch(() => undefined);
+      else this.rejoinSoon({ mayStartHub });
+    }, RETRY_MS);
   }
 }

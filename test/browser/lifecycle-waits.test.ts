@@ -1,7 +1,7 @@
 // The product's real time-outs. Every tab is shared first, and then all the waits run side by side.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { pairBrowser } from '../../scripts/stage/browser';
+import { openPopup, pairBrowser } from '../../scripts/stage/browser';
 import { freeze, hubStatus, workerOf } from '../../scripts/stage/faults';
 import { Harness } from '../support/harness';
 import { Relay } from '../support/relay';
@@ -21,10 +21,10 @@ beforeAll(async () => {
   await quiet.start();
   tabs.idle = await shareSmall(quiet);
   await tabs.idle.call('select_region', AREA);
-  await quiet.hide(tabs.idle.page);
+  await (await quiet.browser.newPage()).bringToFront();
   idleSince = Date.now();
 
-  await Promise.all([busy.start({ browser: false }), hung.start({ browser: false })]);
+  await Promise.all([busy.start({ browser: false }), hung.start()]);
   await Promise.all([relay.start(await busy.cli('pair')), service.start(busy)]);
   busy.browser = await busy.addBrowser({}, { paired: false });
   await pairBrowser((await busy.browser.pages())[0], relay.code);
@@ -39,6 +39,7 @@ afterAll(async () => {
 describe.concurrent('waiting', { timeout: 240_000 }, () => {
   test('after two minutes idle in a hidden tab, the next call works on the same session', async ({ expect }) => {
     await sleep(idleSince + 120_000 - Date.now());
+    expect(await tabs.idle.page.evaluate(() => document.visibilityState)).toBe('hidden');
     expect(await workerOf(quiet.browser)).toMatchObject({ attached: false });
     expect(await tabs.idle.call('request_edit', BLUE)).toMatchObject({ pixelBounds: AREA_PIXELS });
   });
@@ -92,12 +93,20 @@ describe.concurrent('waiting', { timeout: 240_000 }, () => {
     expect(await editsOn(tab)).toBe(1);
   });
 
-  test.skipIf(process.platform === 'win32')('a hub that hangs does not hang its calls', async ({ expect }) => {
+  test.skipIf(process.platform === 'win32')('a hung hub hangs no call, and the popup notices', async ({ expect }) => {
     await hung.agent.call('list_sessions');
     const { pid } = await hubStatus(hung.home);
+    const popup = await openPopup(await hung.browser.newPage());
+    const text = () => popup.evaluate(() => document.body.innerText);
+    await expect.poll(text).toContain('Connected');
     process.kill(pid, 'SIGSTOP');
-    const answer = await hung.agent.answer('list_sessions').finally(() => process.kill(pid, 'SIGCONT'));
-    expect(answer.json).toMatchObject({ code: 'disconnected' });
+    try {
+      expect((await hung.agent.answer('list_sessions')).json).toMatchObject({ code: 'disconnected' });
+      await expect.poll(text, { timeout: 90_000, interval: 1000 }).not.toContain('Connected');
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
+    await expect.poll(text).toContain('Connected');
     expect(await hung.agent.call('list_sessions')).toMatchObject({ sessions: [] });
     expect((await hubStatus(hung.home)).agents).toMatchObject([{ name: 'Tester' }]);
   });

@@ -122,6 +122,7 @@ describe('a pairing code', () => {
     const { clientProof: proof } = await secretsOf(code.key, port, '1', nonce);
     expect(await peer.call('prove', { proof, version: PROTOCOL_VERSION + 1 })).toEqual({ version: PROTOCOL_VERSION });
     await expect(peer.call('fileCenter', {})).rejects.toThrow('not allowed');
+    expect((await harness.agent.call('list_sessions')).hint).toContain('update the program');
     await dialAsBrowser(code).greeted;
   });
 });

@@ -91,6 +91,8 @@ test.each([
   expect(json).toMatchObject({ code: 'hub_unavailable', applied: false, message: expect.stringContaining(advice) });
   expect(heard.join()).not.toContain('register');
   server.close();
+  await harness.cli('pair');
+  await expect.poll(agentNames).toEqual(['Tester']);
 });
 
 test('an agent starts a hub that died, and waits for one that was stopped', async () => {

@@ -123,6 +123,8 @@ export class Harness {
   }
 
   async stop() {
+    // Without a home, the command below would stop the developer's own hub.
+    if (!this.home) return;
     await Promise.allSettled([...this.agents, ...this.browsers].map((part) => part.close()));
     this.site?.close();
     await this.cli('stop');

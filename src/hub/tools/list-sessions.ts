@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { listEngines } from '../../engines/plan';
 import { within } from '../../protocol/abort';
 import { attempt, failureOf } from '../../protocol/errors';
+import { PROTOCOL_VERSION } from '../../protocol/handshake';
 import type { AgentInfo } from '../../protocol/popup';
 import { openSession } from '../changes';
 import type { Hub } from '../context';
@@ -55,6 +56,11 @@ async function describe(hub: Hub, session: Session): Promise<object | string | u
 async function nextStep(hub: Hub, agent: AgentInfo): Promise<string> {
   const share = `open the image editor's tab, click the TabBrush icon, and press "Share with ${agent.name}".`;
   if (hub.browsers.count > 0) return `No tab is shared. Ask the user to ${share}`;
+  const { otherVersion } = hub.browsers;
+  if (otherVersion !== undefined) {
+    const older = otherVersion < PROTOCOL_VERSION ? 'extension' : 'program';
+    return `The TabBrush extension and program do not match. Ask the user to update the ${older}: the popup says how.`;
+  }
   const pair = `enter the pairing code ${await hub.pairing.newCode()} in its popup and press Pair (the code works once, for 10 minutes)`;
   if (hub.pairing.count === 0) {
     return `No browser is paired. Ask the user to install the TabBrush extension ("tabbrush setup" shows how), ${pair}. Then they ${share}`;

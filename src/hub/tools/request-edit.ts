@@ -39,7 +39,8 @@ async function edit(call: Call, args: ToolArguments<'request_edit'>, { signal, o
       // When only the tab was lost, a request that will be billed anyway runs to its end, and no other is sent.
       const work = new AbortController();
       const stop = (): void => work.abort(signal.reason);
-      signal.addEventListener('abort', () => (plan.bills && TAB_LOST.has(failureOf(signal.reason).code)) || stop());
+      const onAbort = (): void => void ((plan.bills && TAB_LOST.has(failureOf(signal.reason).code)) || stop());
+      signal.addEventListener('abort', onAbort);
       const costs: Cost[] = [];
       let result: [Patch[], Mask] | undefined;
       let succeeded = false;
@@ -56,6 +57,7 @@ async function edit(call: Call, args: ToolArguments<'request_edit'>, { signal, o
         [result, succeeded] = [[patches, mask], true];
         return patches;
       } finally {
+        signal.removeEventListener('abort', onAbort);
         const usage = { editId, projectId, agent: agent.name, operation, engine, costs, succeeded };
         ifPossible(() => hub.store.ledger.add({ ...usage, milliseconds: performance.now() - start }));
         if (plan.bills && result) await keep(...result);

@@ -137,6 +137,8 @@ describe('a shared page', () => {
     ];
     for (const [command, lie, reason] of lies) {
       await tab.page.evaluate(`window.forge = { ${command}: (value) => ${lie} }`);
+      // An unchanged picture would not be read at all.
+      await tab.page.evaluate(() => void window.canvas.item(0).left++);
       const tool = { snapshot: 'export', readFrame: 'export', render: 'view' }[command] ?? 'request_edit';
       const failure = await tab.failure(tool, tool === 'request_edit' ? { operation: 'blur' } : {});
       expect([failure.code, failure.reason, failure.next], lie).toEqual(['browser_rejected', reason, 'view']);

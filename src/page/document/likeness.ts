@@ -8,6 +8,7 @@ export interface Thumbnail extends Size {
 
 /** Samples along each side of the part. */
 const GRID = 16;
+const SCATTER = 101;
 /** The sum over the channels by which a sample may differ, as resampling blurs edges. */
 const TOLERANCE = 30;
 /** The shares that may differ by more: of all samples, and of those that stand out from the part's usual colour. */
@@ -22,7 +23,9 @@ function differs(a: Thumbnail, atA: number, b: Thumbnail, atB: number): boolean 
 
 /** Whether `part` shows somewhere in `whole` at the same scale, in any of the eight flips and quarter turns. */
 export function showsIn(whole: Thumbnail, part: Thumbnail): boolean {
-  const grid = Array.from({ length: GRID * GRID }, (_, index) => {
+  const grid = Array.from({ length: GRID * GRID }, (_, order) => {
+    // In scattered order, the first few samples speak for all, and a wrong place is given up early.
+    const index = (order * SCATTER) % (GRID * GRID);
     const x = Math.floor((((index % GRID) + 0.5) / GRID) * part.width);
     const y = Math.floor(((Math.floor(index / GRID) + 0.5) / GRID) * part.height);
     return { x, y, from: 4 * (y * part.width + x) };
@@ -39,11 +42,13 @@ export function showsIn(whole: Thumbnail, part: Thumbnail): boolean {
       return 4 * (turn & 4 ? u * whole.width + v : v * whole.width + u);
     });
     const matchesAt = (corner: number): boolean => {
-      let [spare, spareDetails] = [grid.length * MOST_MISSES, detailCount * MOST_DETAIL_MISSES];
-      return offsets.every((offset, index) => {
-        if (!differs(part, grid[index].from, whole, corner + offset)) return true;
-        return --spare >= 0 && (!details[index] || --spareDetails >= 0);
-      });
+      let [misses, detailMisses] = [0, 0];
+      for (let index = 0; index < offsets.length; index++) {
+        if (!differs(part, grid[index].from, whole, corner + offsets[index])) continue;
+        if (++misses > Math.min(grid.length * MOST_MISSES, 6 + index / 2)) return false;
+        if (details[index] && ++detailMisses > detailCount * MOST_DETAIL_MISSES) return false;
+      }
+      return true;
     };
     for (let top = 0; top + height <= whole.height; top++) {
       for (let left = 0; left + width <= whole.width; left++)

@@ -1,5 +1,5 @@
 import { isImage, sourceKey } from '../fabric/images';
-import { familyOf, labelOf, typeOf } from '../fabric/objects';
+import { labelOf, typeOf, withChildren } from '../fabric/objects';
 import type { FabricObject } from '../fabric/types';
 
 const contentOf = (object: FabricObject): string =>
@@ -30,7 +30,7 @@ export class ObjectIds {
   sync(layers: FabricObject[]): this {
     const previous = this.live;
     this.live = new Map();
-    let unnamed = layers.flatMap(familyOf).filter((object) => !this.claim(object, this.ids.get(object)));
+    let unnamed = withChildren(layers).filter((object) => !this.claim(object, this.ids.get(object)));
     const gone = (): [string, FabricObject][] => [...previous].filter(([id]) => !this.live.has(id));
     // Once every object is new, order and type are enough to tell the one that a step changed all over.
     for (const trait of this.live.size === 0 ? [...TRAITS, typeOf] : TRAITS) {

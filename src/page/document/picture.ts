@@ -10,7 +10,7 @@ import {
   type Size,
 } from '../../protocol/geometry';
 import { isPhoto, sizeOf, sourceKey, sourceToScene, sourceWindow } from '../fabric/images';
-import { boundsIn, familyOf, rootOf } from '../fabric/objects';
+import { boundsIn, rootOf, withChildren } from '../fabric/objects';
 import type { Context, FabricCanvas, FabricImage, FabricObject, Source } from '../fabric/types';
 import { drawObjects } from './draw';
 import { showsIn, type Thumbnail } from './likeness';
@@ -68,8 +68,19 @@ function isCutFrom(canvas: FabricCanvas, look: Look, next: Look): boolean {
   });
 }
 
-function areAlike(canvas: FabricCanvas, a: Look, b: Look): boolean {
+/** Shrinks the source once, as each of several thumbnails would otherwise go through all its pixels. */
+function shrunk(look: Look): Look {
+  const scale = Math.min(1, (4 * THUMBNAIL_SIDE) / Math.max(look.original.width, look.original.height));
+  const [width, height] = [Math.ceil(look.original.width * scale), Math.ceil(look.original.height * scale)];
+  const context = createContext({ width, height });
+  context.imageSmoothingQuality = 'medium';
+  context.drawImage(look.source, 0, 0, width, height);
+  return { ...look, source: context.canvas };
+}
+
+function areAlike(canvas: FabricCanvas, ...looks: [Look, Look]): boolean {
   try {
+    const [a, b] = looks.map(shrunk);
     return isCutFrom(canvas, a, b) || isCutFrom(canvas, b, a);
   } catch {
     // A source that cannot be read cannot be shown to be the same picture.
@@ -109,13 +120,13 @@ export class Picture {
 
   /** Whether the photograph that the user opened is no longer in the document. */
   isUnloaded({ canvas, layers }: Scene): boolean {
-    return this.isFounding && !layers.flatMap(familyOf).some((each) => isPhoto(each) && this.includes(canvas, each));
+    return this.isFounding && !withChildren(layers).some((each) => isPhoto(each) && this.includes(canvas, each));
   }
 
   /** Returns whether this is another picture than the last time. */
   update(scene: Scene): boolean {
     const { canvas, layers, artboard } = scene;
-    const photos = layers.flatMap(familyOf).filter(isPhoto);
+    const photos = withChildren(layers).filter(isPhoto);
     const kept = photos.find((photo) => keyOf(photo) === this.main?.key);
     const main = kept ?? mainPhoto(scene, photos);
     const before = this.pictureId;

@@ -32,7 +32,16 @@ export function childrenOf(object: FabricObject): FabricObject[] {
 
 /** The object, then all that it holds. */
 export function familyOf(object: FabricObject): FabricObject[] {
-  return object._objects ? [object, ...object._objects.flatMap(familyOf)] : [object];
+  return withChildren([object]);
+}
+
+/** Each object, followed by all that it holds. This runs before every command, and `flatMap` is ten times slower. */
+export function withChildren(objects: FabricObject[], all: FabricObject[] = []): FabricObject[] {
+  for (const object of objects) {
+    all.push(object);
+    if (object._objects) withChildren(object._objects, all);
+  }
+  return all;
 }
 
 /** The group that holds it in the document. A selection of several objects is no such group. */

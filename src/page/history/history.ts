@@ -126,6 +126,7 @@ export class History {
     if (replacement === null || (replacement && !picture.includes(canvas, replacement))) return FLOOR;
 
     const isExact = !!editor.history && !editor.history.reloads;
+    const hadPicture = !picture.isUnloaded(this.host.scene());
     let after = before;
     for (let tries = 0; isSameSnapshot(before, after); tries++) {
       if (tries === MOST_TRIES || !(await this.askEditor(after))) {
@@ -138,7 +139,7 @@ export class History {
       if (isExact && isSameSnapshot(before, after)) return { changed: true, undid: 'user' };
     }
     this.undoWorks = this.wasSeenToWork = true;
-    if (picture.isUnloaded(this.host.scene())) {
+    if (hadPicture && picture.isUnloaded(this.host.scene())) {
       this.mend(before);
       return FLOOR;
     }

@@ -1,6 +1,7 @@
-import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import type { Sharp } from 'sharp';
+import writeFile from 'write-file-atomic';
 import type { Raster } from '../engines/picture';
 import { sharpOf } from '../engines/resize';
 import { fail } from '../protocol/errors';
@@ -44,7 +45,8 @@ export function checkOutput(path: string, inputs: string[], image: Raster): void
 export async function writePicture(path: string, raster: Raster): Promise<void> {
   const image = sharpOf(raster);
   const bytes = await encoderFor(path)(isOpaque(raster) ? image.removeAlpha() : image).toBuffer();
-  writeFileSync(path, bytes);
+  // A full disk must not leave half a picture in place of the one that was there.
+  await writeFile(path, bytes);
 }
 
 function isOpaque({ data }: Raster): boolean {

@@ -2,7 +2,6 @@
 // Each strip is one IDAT chunk that ends on a byte boundary. Rows use the Up filter and a strip's first row uses none,
 // so no pixel depends on another strip or another column.
 import { createHash } from 'node:crypto';
-import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { constants, crc32, createDeflate, inflateRaw } from 'node:zlib';
 import type { Rect, Size } from '../protocol/geometry';
@@ -53,28 +52,38 @@ function chunkOf(type: string, data: Uint8Array): Buffer {
   return chunk;
 }
 
-/**
- * Writes each pixel less the one above it, all four bytes at once, into the columns from `x` on. Returns whether the
- * pixels are opaque.
- */
+/** Subtracts each of four bytes from its counterpart, with no borrow between them. */
+function subtractBytes(a: number, b: number): number {
+  return (((a | HIGH_BITS) - (b & ~HIGH_BITS)) | 0) ^ ((a ^ ~b) & HIGH_BITS);
+}
+
+/** Writes a row's pixels less those above them, from byte `at` on. Returns the bits that all its pixels have. */
+function filterRow(out: DataView, at: number, channels: Channels, row: Int32Array, above: Int32Array): number {
+  const last = row.length - 1;
+  let common = row[last];
+  // With three channels each write spills a byte into the next pixel, which the last one must not do.
+  for (let i = 0; i < last; i++, at += channels) {
+    out.setInt32(at, subtractBytes(row[i], above[i]), true);
+    common &= row[i];
+  }
+  for (let byte = 0; byte < channels; byte++)
+    out.setUint8(at + byte, subtractBytes(row[last], above[last]) >> (8 * byte));
+  return common;
+}
+
+/** Filters `rgba` into the columns from `x` on, and returns whether it is opaque. */
 function filterInto(rows: Buffer, { height, width, channels }: Layout, rgba: Uint8Array, x: number): boolean {
-  const from = new DataView(rgba.buffer, rgba.byteOffset, rgba.length);
-  const to = new DataView(rows.buffer, rows.byteOffset, rows.length);
-  const given = rgba.length / height;
+  const aligned = rgba.byteOffset % 4 === 0 ? rgba : new Uint8Array(rgba);
+  const columns = rgba.length / 4 / height;
+  const out = new DataView(rows.buffer, rows.byteOffset, rows.length);
+  let above: Int32Array = new Int32Array(columns);
   let common = -1;
-  for (let row = 0; row < height; row++) {
-    const start = row * (width * channels + 1);
-    let at = start + 1 + x * channels;
-    for (let i = row * given, end = i + given; i < end; i += 4, at += channels) {
-      const here = from.getInt32(i, true);
-      const above = row === 0 ? 0 : from.getInt32(i - given, true);
-      const difference = ((here | HIGH_BITS) - (above & ~HIGH_BITS)) ^ ((here ^ ~above) & HIGH_BITS);
-      // With three channels the fourth byte spills into the next pixel, which the last one must not do.
-      if (i + 4 < end || channels === 4) to.setInt32(at, difference, true);
-      else rows.writeUIntLE(difference & 0xffffff, at, 3);
-      common &= here;
-    }
-    rows[start] = row === 0 ? 0 : FILTER_UP;
+  for (let y = 0; y < height; y++) {
+    const start = y * (width * channels + 1);
+    const row = new Int32Array(aligned.buffer, aligned.byteOffset + y * columns * 4, columns);
+    rows[start] = y === 0 ? 0 : FILTER_UP;
+    common &= filterRow(out, start + 1 + x * channels, channels, row, above);
+    above = row;
   }
   return common >>> 24 === 255;
 }
@@ -93,9 +102,9 @@ function inflateStrip({ chunk }: Strip, layout: Layout): Promise<Buffer> {
 }
 
 async function deflateStrip(rows: Buffer): Promise<Pick<Strip, 'chunk' | 'adler'>> {
-  const deflate = createDeflate({ level: 1, memLevel: 9, flush: constants.Z_SYNC_FLUSH, chunkSize: 512 * 1024 });
+  const deflate = createDeflate({ level: 1, memLevel: 9, flush: constants.Z_SYNC_FLUSH, chunkSize: 256 * 1024 });
   deflate.write(rows, () => deflate.end());
-  const stream = await buffer(deflate);
+  const stream = Buffer.concat(await deflate.toArray());
   const blocks = stream.subarray(ZLIB_HEADER.length, -LAST_BLOCK.length - 4);
   return { chunk: chunkOf('IDAT', blocks), adler: stream.readUInt32BE(stream.length - 4) };
 }

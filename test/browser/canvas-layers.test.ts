@@ -118,6 +118,17 @@ test.each(['a movable photograph', 'a background'])(
   },
 );
 
+test('a clipped image that the editor draws straight on its group does not erase the page', async () => {
+  const tab = await sharePoster(5);
+  await inApp(tab.page, (app) => {
+    app.fabric.Image.prototype.needsItsOwnCache = () => false;
+    app.canvas.remove(app.photo);
+    app.photo.clipPath = app.make('Circle', { radius: 100 });
+    app.add(app.make('Group', [app.photo], {}));
+  });
+  expect(pixelAt(await tab.exportPixels(), 790, 10)).toEqual([255, 255, 255, 255]);
+});
+
 test('target all covers text too, to the pixel', async () => {
   const tab = await sharePoster(3);
   const before = await tab.exportPixels();

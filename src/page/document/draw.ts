@@ -32,9 +32,12 @@ const NO_CACHE = {
 
 const blends = ({ globalCompositeOperation: mode }: FabricObject): boolean => !!mode && mode !== 'source-over';
 
-/** Whether it looks different unless it is first drawn on a canvas of its own. */
+/**
+ * Whether it looks different unless it is first drawn on a canvas of its own. Some editors draw a clipped child straight
+ * on its group's, and its clip would otherwise erase the page.
+ */
 export function needsOwnCanvas(object: FabricObject): boolean {
-  return object.opacity < 1 || !!object.shadow || !!object.clipPath || familyOf(object).some(blends);
+  return object.opacity < 1 || !!object.shadow || familyOf(object).some((each) => each.clipPath || blends(each));
 }
 
 /**

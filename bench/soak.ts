@@ -2,7 +2,8 @@
 // It fails if an answer lies, a call hangs, a revision is lost or torn, or memory keeps growing.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -22,8 +23,11 @@ const { values } = parseArgs({ options });
 const [CALLS, seed] = [Number(values.calls), Number(values.seed)];
 const SIZE = { width: 800, height: 600 };
 const SAMPLES = 20;
-/** From the third quarter's median to the last quarter's. A picture kept for each edit would be several times this. */
-const MOST_GROWTH_MB = 25;
+/**
+ * From the third quarter to the last. What is held after a collection is exact, and one picture is 2 MB of it. Resident
+ * memory also covers threads and native code, but swings by some 50 MB with the allocator and the collector.
+ */
+const MOST_GROWTH_MB = { held: 2, resident: 64 };
 
 const fraction = (min: number, max: number): fc.Arbitrary<number> => fc.integer({ min, max }).map((n) => n / 100);
 const wish: fc.Arbitrary<Wish> = fc.record({
@@ -40,7 +44,8 @@ const draw = <T>(arbitrary: fc.Arbitrary<T>, stream: number): T[] =>
   fc.sample(arbitrary, { seed: seed * 10 + stream, numRuns: CALLS, unbiased: true });
 
 const home = await mkdtemp(join(tmpdir(), 'tabbrush-soak-'));
-const env = { TABBRUSH_HOME: home };
+const probe = new URL('support/heap-probe.js', import.meta.url);
+const env = { TABBRUSH_HOME: home, NODE_OPTIONS: `--expose-gc --import ${probe}` };
 const site = await serveSite();
 const tabs: SoakTab[] = [];
 const callsMade = (): number => tabs.reduce((sum, tab) => sum + tab.calls, 0);
@@ -78,6 +83,14 @@ function residentMb(pid: number): number {
   return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
 }
 
+async function heldMb(pid: number): Promise<number> {
+  const path = join(home, `held-${pid}`);
+  await rm(path, { force: true });
+  process.kill(pid, 'SIGUSR2');
+  while (!existsSync(path)) await sleep(5);
+  return Number(await readFile(path, 'utf8')) / 2 ** 20;
+}
+
 /** Megabytes of each part, through the second half. */
 async function watchMemory(): Promise<Record<string, number>[]> {
   const [{ agent, page }] = tabs;
@@ -86,10 +99,13 @@ async function watchMemory(): Promise<Record<string, number>[]> {
   while (await afterCalls((CALLS / 2) * (1 + samples.length / SAMPLES))) {
     await session.send('HeapProfiler.collectGarbage');
     const { usedSize, embedderHeapUsedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
+    const [hub, server] = [(await hubStatus(home))!.pid, agent.transport.pid!];
     samples.push({
-      'hub, resident': residentMb((await hubStatus(home))!.pid),
-      'MCP server, resident': residentMb(agent.transport.pid!),
-      'tab, heap': (usedSize + embedderHeapUsedSize + backingStorageSize) / 2 ** 20,
+      'hub, held': await heldMb(hub),
+      'hub, resident': residentMb(hub),
+      'MCP server, held': await heldMb(server),
+      'MCP server, resident': residentMb(server),
+      'tab, held': (usedSize + embedderHeapUsedSize + backingStorageSize) / 2 ** 20,
     });
   }
   return samples;
@@ -117,15 +133,16 @@ async function checkRevisions(): Promise<number> {
   return fileKeys.length;
 }
 
+/** Compares the least of each quarter, which leaves out what a running call happened to be using. */
 function checkMemory(samples: Record<string, number>[]): void {
-  const median = (list: number[]): number => list.toSorted((a, b) => a - b)[list.length >> 1];
-  const growths = Object.keys(samples[0]).map((part) => {
+  const growing = Object.keys(samples[0]).filter((part) => {
     const series = samples.map((sample) => sample[part]);
-    const [before, after] = [series.slice(0, SAMPLES / 2), series.slice(SAMPLES / 2)].map(median);
-    console.log(`${part}: ${before.toFixed(1)} MB in the third quarter, ${after.toFixed(1)} MB in the last`);
-    return after - before;
+    const [before, after] = [series.slice(0, SAMPLES / 2), series.slice(SAMPLES / 2)].map((half) => Math.min(...half));
+    const figures = [before, after, Math.max(...series)].map((megabytes) => megabytes.toFixed(1));
+    console.log(`${part}: ${figures[0]} MB in the third quarter, ${figures[1]} in the last, ${figures[2]} at most`);
+    return after - before > MOST_GROWTH_MB[part.endsWith('held') ? 'held' : 'resident'];
   });
-  assert.ok(Math.max(...growths) < MOST_GROWTH_MB, 'Memory keeps growing.');
+  assert.deepEqual(growing, [], 'Memory keeps growing.');
 }
 
 const browser = await launchBrowser();

@@ -7,7 +7,7 @@ import type { Session } from './session';
 /** Clients commonly give up on a call at 60 s. */
 export const PENDING_AFTER_MS = 45_000;
 const REPORT_MS = 1000;
-const EDITS_KEPT = 500;
+const EDITS_KEPT = 100;
 
 export interface EditRun {
   signal: AbortSignal;
@@ -16,7 +16,6 @@ export interface EditRun {
 
 interface Edit {
   agentId: string;
-  /** Aborted once the edit is called off, or over. */
   cancel: AbortController;
   progress: number;
   result: Promise<object>;
@@ -32,14 +31,16 @@ export function refuseDuringEdit({ runningEdit }: Session): void {
 
 /** Edits that are running or lately ended. An edit outlives the call that started it. */
 export class Edits {
-  private readonly edits = new QuickLru<string, Edit>({ maxSize: EDITS_KEPT });
+  private readonly running = new Map<string, Edit>();
+  /** The journal still knows the outcome of one that has dropped out of here. */
+  private readonly ended = new QuickLru<string, Edit>({ maxSize: EDITS_KEPT });
 
   has(editId: string, agentId: string): boolean {
-    return this.edits.get(editId)?.agentId === agentId;
+    return this.get(editId)?.agentId === agentId;
   }
 
   mayStillApply(editId: string, agentId: string): boolean {
-    return this.has(editId, agentId) && !this.edits.get(editId)!.cancel.signal.aborted;
+    return this.has(editId, agentId) && this.running.get(editId)?.cancel.signal.aborted === false;
   }
 
   start(session: Session, editId: string, work: (run: EditRun) => Promise<object>): void {
@@ -58,19 +59,20 @@ export class Edits {
         throw new TabBrushError({ applied: false, ...cause });
       })
       .finally(() => {
-        cancel.abort();
+        this.running.delete(editId);
+        this.ended.set(editId, edit);
         session.runningEdit = undefined;
         session.ended.removeEventListener('abort', stop);
       });
     // Nobody may be waiting when it fails.
     result.catch(() => undefined);
-    const edit = { agentId: session.grant.agentId, cancel, progress: 0, result };
-    this.edits.set(editId, edit);
+    const edit: Edit = { agentId: session.grant.agentId, cancel, progress: 0, result };
+    this.running.set(editId, edit);
   }
 
   /** The edit's result, or `pending`. A caller who cancels, or goes away while waiting, cancels the edit. */
   async wait(editId: string, { signal, report }: Caller): Promise<object> {
-    const edit = this.edits.get(editId)!;
+    const edit = this.get(editId)!;
     const cancel = (): void => edit.cancel.abort(fail('cancelled', 'The edit was cancelled. Nothing was applied.'));
     signal.addEventListener('abort', cancel);
     const reports = setInterval(() => report(edit.progress), REPORT_MS);
@@ -80,5 +82,9 @@ export class Edits {
       clearInterval(reports);
       signal.removeEventListener('abort', cancel);
     }
+  }
+
+  private get(editId: string): Edit | undefined {
+    return this.running.get(editId) ?? this.ended.get(editId);
   }
 }

@@ -5,7 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { pairBrowser, shareTab } from '../../scripts/stage/browser';
-import { killHub } from '../../scripts/stage/faults';
+import { hubStatus, killHub } from '../../scripts/stage/faults';
+import { findHub } from '../../src/home/hub-client';
 import { Harness, Shared } from '../support/harness';
 import { Relay } from '../support/relay';
 import { AREA, AREA_PIXELS, BLUE, changedBetween, editsOn, nextSession } from '../support/small-editor';
@@ -84,11 +85,19 @@ describe.skipIf(!canMount)('with the disk full', () => {
     expect(await changedBetween(harness, info.fileKey, fileKey)).toEqual(AREA_PIXELS);
   });
 
-  test('Take over still holds', async () => {
+  test('Take over still holds, and the hub lives on', async () => {
     const tab = await shareSmall(harness);
+    const { pid } = await hubStatus(harness.home);
     fillDisk();
     await takeOver(tab);
     await expect.poll(() => tab.failure('view')).toMatchObject({ code: 'taken_over' });
+    // Each of these fails to be recorded, and soon that fails to be logged too.
+    for (let count = 0; count < 20; count++) {
+      const hub = await findHub(harness.home);
+      await hub.peer.call('register', { name: `Agent ${count}`, folder: disk, pid: process.pid });
+      hub.socket.close();
+    }
+    expect(await hubStatus(harness.home)).toMatchObject({ pid });
   });
 
   test('a hub that is killed starts again, and has lost no revision', async () => {

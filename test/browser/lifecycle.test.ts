@@ -118,6 +118,10 @@ test('a picture of 100 megapixels is shared, edited and exported', { timeout: 30
   expect(await editsOn(tab)).toBe(1);
   const { path, ...exported } = await tab.call('export');
   expect(exported).toMatchObject({ ...size, revision: 3 });
-  const lastCorner = await sharp(path).extract({ left: 4199, top: 5879, width: 2, height: 1 }).raw().toBuffer();
+  const lastCorner = await sharp(path)
+    .extract({ left: 4199, top: 5879, width: 2, height: 1 })
+    .ensureAlpha()
+    .raw()
+    .toBuffer();
   expect([...lastCorner]).toEqual([0, 0, 255, 255, 0x40, 0x80, 0x20, 255]);
 });

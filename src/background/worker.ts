@@ -9,6 +9,8 @@ import { SharedTabs } from './shared-tabs';
 
 /** Activity is only shown, so it is saved at leisure. Grants are saved at once. */
 const SAVE_ACTIVITY_MS = 1000;
+/** A hub that was down when the last grant ended should still hear of it soon after it returns. */
+const EAGER_AFTER_CHANGE_MS = 60_000;
 
 /** The state of one run of the background worker: it joins the shared tabs to the hub. */
 export class Worker {
@@ -19,6 +21,7 @@ export class Worker {
   private agents: AgentInfo[] = [];
   /** Starts at random, so that a page never mistakes a new worker's state for one it has seen. */
   private version = Math.floor(Math.random() * 2 ** 40);
+  private eagerUntil = 0;
   private saving?: ReturnType<typeof setTimeout>;
 
   static async load(): Promise<Worker> {
@@ -33,9 +36,13 @@ export class Worker {
     credentials: Credentials | undefined,
     private readonly book: GrantBook,
   ) {
-    this.tabs = new SharedTabs(book, (forHub) => (forHub ? this.grantsChanged() : this.activityChanged()));
+    this.tabs = new SharedTabs(book, (forHub) => {
+      if (!forHub) return this.activityChanged();
+      this.eagerUntil = Date.now() + EAGER_AFTER_CHANGE_MS;
+      this.grantsChanged();
+    });
     this.hub = new HubConnection(credentials, {
-      isEager: () => book.saved.live.length > 0 || this.watchers.size > 0,
+      isEager: () => book.saved.live.length > 0 || Date.now() < this.eagerUntil || this.watchers.size > 0,
       changed: () => {
         this.agents = [];
         this.tabs.setConnected(this.hub.status === 'connected');

@@ -9,6 +9,8 @@ import type { Context } from './fabric/types';
 import { Frames } from './frames';
 import { changeBetween, traceOf, type Trace } from './trace';
 
+/** Tracing an object costs about as much as drawing and comparing this many pixels. */
+const PIXELS_PER_TRACED_OBJECT = 3000;
 const ONE_PIXEL = { width: 1, height: 1 };
 
 /** Renders the artboard at native size, unless it would come out as it did last time. */
@@ -22,7 +24,8 @@ export class Snapshots {
     const last = this.last?.frame.width === width && this.last.frame.height === height ? this.last : undefined;
     const draw = (context: Context): void => drawScene(context, scene, IDENTITY);
     // An object that is drawn through a canvas of its own leaves no trace, and trying would draw it twice.
-    const isTraceable = !scene.layers.flatMap(familyOf).some((object) => needsOwnCanvas(object));
+    const objects = scene.layers.flatMap(familyOf);
+    const isTraceable = objects.length * PIXELS_PER_TRACED_OBJECT < width * height && !objects.some(needsOwnCanvas);
     const trace = isTraceable ? traceOf(createContext(ONE_PIXEL), draw) : undefined;
     const change = changeBetween(last?.trace, trace);
     if (last && change === 'none') return last.frame;

@@ -1,9 +1,9 @@
 import browser from 'webextension-polyfill';
 import { abortable } from '../protocol/abort';
-import { fail, failureOf, rejected, unwrap, type Outcome } from '../protocol/errors';
+import { fail, failureOf, unwrap, type Outcome } from '../protocol/errors';
 import type { Point } from '../protocol/geometry';
 import { randomId } from '../protocol/handshake';
-import { LIMITS } from '../protocol/limits';
+import { checkSize } from '../protocol/limits';
 import type { Mask } from '../protocol/mask';
 import type { PageState } from '../protocol/page';
 import { endedError, type EndReason, type Route, type TabEvent, type TabStatus } from '../protocol/tab';
@@ -16,6 +16,7 @@ import { createPageUi } from './ui/page-ui';
 
 /** How long the page bar's Undo may wait for the page. */
 const USER_UNDO_MS = 15_000;
+const AGENT_DRAW_MS = 80;
 
 /**
  * One grant, inside its tab.
@@ -30,6 +31,7 @@ export class Share {
   private readonly selection = new Selection();
   private readonly commands: Commands;
   private readonly ui: PageUi;
+  private drawing?: ReturnType<typeof setTimeout>;
   private drawn?: { mask: Mask; text: string };
   private status: TabStatus = { connected: true };
 
@@ -82,12 +84,12 @@ export class Share {
     if (Date.now() > deadline) throw fail('action_timeout', 'The page was too slow, so nothing was done.');
     if (command !== 'state') checkSize(state);
     // Not cut short by the grant's end: the page has the command now, and only its answer says what happened.
-    return this.commands[command](args as never, state).finally(() => this.draw());
+    return this.commands[command](args as never, state).finally(() => this.drawSoon());
   }
 
   show(status: TabStatus): void {
     this.status = status;
-    this.draw();
+    this.drawSoon();
   }
 
   paint(): void {
@@ -167,8 +169,16 @@ export class Share {
     if (!this.ended && state.pictureId !== before.pictureId) {
       this.tell({ grantId: this.grantId, type: 'picture', pictureId: state.pictureId }).catch(() => undefined);
     }
-    this.draw();
+    if (JSON.stringify(state) !== JSON.stringify(before)) this.draw();
     return state;
+  }
+
+  /** An agent's calls come in bursts, and a frame for each would hold up the next. */
+  private drawSoon(): void {
+    this.drawing ??= setTimeout(() => {
+      this.drawing = undefined;
+      this.draw();
+    }, AGENT_DRAW_MS);
   }
 
   private draw(): void {
@@ -182,12 +192,4 @@ export class Share {
     this.drawn = { mask, text };
     this.ui.update({ ...rest, mask });
   }
-}
-
-function checkSize({ width, height }: PageState): void {
-  if (width * height <= LIMITS.canvasPixels && Math.max(width, height) <= LIMITS.canvasSide) return;
-  throw rejected(
-    'canvas_too_large',
-    `The picture is ${width}×${height}. The limit is ${LIMITS.canvasPixels / 1e6} megapixels and ${LIMITS.canvasSide} pixels a side.`,
-  );
 }

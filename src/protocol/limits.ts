@@ -1,3 +1,6 @@
+import { rejected } from './errors';
+import type { Size } from './geometry';
+
 /** Every stated limit. Each is above real use, and what passes one is refused before any work starts. */
 export const LIMITS = {
   canvasPixels: 160_000_000,
@@ -26,4 +29,14 @@ export const LIMITS = {
 /** Never ends on half a character. */
 export function cutLabel(text: string): string {
   return text.slice(0, LIMITS.labelLength).replace(/[\ud800-\udbff]$/, '');
+}
+
+export function isWithinLimits({ width, height }: Size): boolean {
+  return width * height <= LIMITS.canvasPixels && Math.max(width, height) <= LIMITS.canvasSide;
+}
+
+export function checkSize(size: Size): void {
+  if (isWithinLimits(size)) return;
+  const limit = `${LIMITS.canvasPixels / 1e6} megapixels and ${LIMITS.canvasSide} pixels a side`;
+  throw rejected('canvas_too_large', `The picture is ${size.width}×${size.height}. The limit is ${limit}.`);
 }

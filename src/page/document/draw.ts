@@ -1,13 +1,14 @@
 // Draws the document with the objects' own `render`. Fabric's canvas-level render is avoided, because it fires the
 // events on which editors draw rulers and guides.
 import { compose, mapRect, translation, wholeOf, type Matrix, type Rect, type Size } from '../../protocol/geometry';
+import { isWithinLimits } from '../../protocol/limits';
 import { isImage } from '../fabric/images';
 import { childrenOf, familyOf, lineageOf, typeOf } from '../fabric/objects';
 import type { Context, FabricCanvas, FabricObject } from '../fabric/types';
 import { withOverrides, type Overrides } from '../overrides';
 import { evenImage } from './even-image';
 import type { Scene } from './scene';
-import { createContext, isWithinLimits, readContext } from './surface';
+import { createContext, readContext } from './surface';
 
 /** Which part of the document to draw. By default, all of it. */
 export interface Part {

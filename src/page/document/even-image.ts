@@ -1,10 +1,11 @@
 // Chrome draws the same pixels a little differently from a JPEG than from a PNG. An edit swaps one for the other, and
 // must change nothing outside its mask, so TabBrush's own renders take the two ways out that depend on the format.
 import type { Matrix } from '../../protocol/geometry';
+import { isWithinLimits } from '../../protocol/limits';
 import { sizeOf } from '../fabric/images';
 import type { Context, FabricImage, Source } from '../fabric/types';
 import { withOverrides, type Overrides } from '../overrides';
-import { createContext, isWithinLimits } from './surface';
+import { createContext } from './surface';
 
 const shrunken = new WeakMap<Source, { mip: number; canvas: Source }>();
 

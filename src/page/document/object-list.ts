@@ -1,6 +1,6 @@
 import { rejected } from '../../protocol/errors';
 import { compose, intersect, isEmpty, pad, wholeOf, type Rect } from '../../protocol/geometry';
-import { LIMITS } from '../../protocol/limits';
+import { checkSize, LIMITS } from '../../protocol/limits';
 import { combineMasks, EMPTY_MASK, maskOfRows, type Mask } from '../../protocol/mask';
 import type { ObjectInfo } from '../../protocol/page';
 import { rectMask } from '../../protocol/shapes';
@@ -10,7 +10,6 @@ import type { FabricObject } from '../fabric/types';
 import { readScene } from './draw';
 import type { ObjectIds } from './object-ids';
 import type { Scene } from './scene';
-import { checkSize } from './surface';
 
 export function wholePixels({ x, y, width, height }: Rect): Rect {
   const [left, top] = [Math.floor(x), Math.floor(y)];

@@ -1,20 +1,10 @@
 // The canvases that TabBrush draws on for itself, and the reasons why the browser may refuse one.
 import { rejected } from '../../protocol/errors';
 import type { Size } from '../../protocol/geometry';
-import { LIMITS } from '../../protocol/limits';
+import { checkSize } from '../../protocol/limits';
 import { familyOf } from '../fabric/objects';
 import type { Context } from '../fabric/types';
 import type { Scene } from './scene';
-
-export function isWithinLimits({ width, height }: Size): boolean {
-  return width * height <= LIMITS.canvasPixels && Math.max(width, height) <= LIMITS.canvasSide;
-}
-
-export function checkSize(size: Size): void {
-  if (isWithinLimits(size)) return;
-  const limit = `${LIMITS.canvasPixels / 1e6} megapixels and ${LIMITS.canvasSide} pixels a side`;
-  throw rejected('canvas_too_large', `The picture is ${size.width}×${size.height}. The limit is ${limit}.`);
-}
 
 export function createContext(size: Size): Context {
   checkSize(size);

@@ -1,12 +1,12 @@
 import { fail, rejected } from '../../protocol/errors';
 import { wholeOf } from '../../protocol/geometry';
+import { checkSize } from '../../protocol/limits';
 import { clipMask, isEmptyMask } from '../../protocol/mask';
 import type { PageArguments, PageResult } from '../../protocol/page';
 import type { Attachment } from '../attachment';
 import { readScene } from '../document/draw';
 import { describeObjects, requireObject } from '../document/object-list';
 import type { Scene } from '../document/scene';
-import { checkSize } from '../document/surface';
 import type { Step } from '../editors/editor';
 import { dissolveSelection, IDENTITY } from '../fabric/objects';
 import type { FabricObject } from '../fabric/types';

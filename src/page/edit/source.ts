@@ -1,12 +1,13 @@
 // An edit in an image's own pixels, so that it follows every move, crop and filter of that image.
 import { rejected } from '../../protocol/errors';
 import { compose, wholeOf, type Matrix, type Rect } from '../../protocol/geometry';
+import { checkSize } from '../../protocol/limits';
 import { combineMasks, forEachRun, isEmptyMask, maskOfRect, type Mask } from '../../protocol/mask';
 import { needsOwnCanvas, readScene } from '../document/draw';
 import { mipFactor } from '../document/even-image';
 import type { Picture } from '../document/picture';
 import type { Scene } from '../document/scene';
-import { checkSize, createContext, readContext } from '../document/surface';
+import { createContext, readContext } from '../document/surface';
 import {
   createImage,
   isImage,

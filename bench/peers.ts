@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { button, inPopup } from '../scripts/stage/browser';
 import { PROGRAM, ROOT } from '../scripts/stage/paths';
 import { EDITOR_PAGE } from '../scripts/stage/site';
-import { medianOf, medianTime, Table, time } from './support/measure';
+import { medianOf, medianTime, restedTime, Table, time } from './support/measure';
 import { connect, PEER_KINDS, PeerTool, type PeerKind } from './support/peer-tools';
 import { colourOf, photograph, regionOf, SIZES, type Megapixels } from './support/photographs';
 import { share, toolsOf, withStudio, type Studio } from './support/studio';
@@ -36,7 +36,7 @@ async function measureTabBrush(studio: Studio, photos: Map<Megapixels, Buffer>):
     const tools = await share(page, agent);
     await sleep(REST_MS);
     let path = '';
-    const job = await medianTime(RUNS[megapixels], async (run) => {
+    const job = await restedTime(RUNS[megapixels], async (run) => {
       await tools('select_region', { region: regionOf(run) });
       await tools('request_edit', { operation: 'fill', color: colourOf(run) });
       ({ path } = await tools<{ path: string }>('export'));
@@ -44,7 +44,7 @@ async function measureTabBrush(studio: Studio, photos: Map<Megapixels, Buffer>):
     table.set(row.job(megapixels), US, job);
     table.set(row.file(megapixels), US, statSync(path).size / 1e6);
     if (megapixels === 12) {
-      table.set('view or screenshot', US, await medianTime(9, () => tools('view')));
+      table.set('view or screenshot', US, await restedTime(9, () => tools('view')));
       table.set(
         'select_region',
         US,
@@ -122,11 +122,11 @@ async function measurePeer(studio: Studio, kind: PeerKind, photos: Map<Megapixel
     for (const [megapixels, photo] of photos) {
       await load(photo, megapixels);
       let bytes = 0;
-      const job = await medianTime(RUNS[megapixels], async (run) => (bytes = await changeAndSave(fill(run))));
+      const job = await restedTime(RUNS[megapixels], async (run) => (bytes = await changeAndSave(fill(run))));
       table.set(row.job(megapixels), kind.name, job);
       table.set(row.file(megapixels), kind.name, bytes / 1e6);
       if (megapixels !== 12) continue;
-      table.set('view or screenshot', kind.name, await medianTime(9, () => peer.call(kind.screenshot)));
+      table.set('view or screenshot', kind.name, await restedTime(9, () => peer.call(kind.screenshot)));
       const call = await medianTime(kind.tuned ? CALLS : 5, () => peer.evaluate('return canvas.width;'));
       for (const tool of ['select_region', 'list_sessions']) table.set(tool, kind.name, call);
     }

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 export async function time(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await work();
@@ -17,6 +19,11 @@ export async function medianOf(runs: number, measure: (run: number) => Promise<n
 
 export function medianTime(runs: number, work: (run: number) => Promise<unknown>): Promise<number> {
   return medianOf(runs, (run) => time(() => work(run)));
+}
+
+/** As `medianTime`, with a pause before each run, as between an agent's turns. Chrome also drops a burst of downloads. */
+export function restedTime(runs: number, work: (run: number) => Promise<unknown>): Promise<number> {
+  return medianOf(runs, (run) => sleep(300).then(() => time(() => work(run))));
 }
 
 /** Collects figures in any order, and prints them as a Markdown table. */

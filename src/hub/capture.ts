@@ -1,15 +1,11 @@
 import pMap from 'p-map';
-import type { Pictures, StoredPicture } from '../projects/pictures';
+import type { Pictures } from '../projects/pictures';
 import { encodeStrip, stripRects, type Channels, type Strip } from '../projects/png-strips';
 import { rejected } from '../protocol/errors';
 import { LIMITS } from '../protocol/limits';
 import type { Frame, PageArguments, PageResult } from '../protocol/page';
 import { STRIP_ROWS } from '../protocol/page-link';
-
-export interface Base {
-  frameId: string;
-  picture: StoredPicture;
-}
+import { Base } from './base';
 
 export type ReadFrame = (
   args: PageArguments['readFrame'],
@@ -27,7 +23,7 @@ async function readStrips(
   frame: Frame,
   read: ReadFrame,
   channels: Channels,
-  base?: { frameId: string; strips(): Promise<Strip[]> },
+  base?: Base,
 ): Promise<Map<number, Strip> | undefined> {
   const { frameId, width, changes } = frame;
   const rects = stripRects(frame);
@@ -46,7 +42,7 @@ async function readStrips(
       if (index < from || index >= to || x + columns > width || (columns < width && !base)) throw badFrame();
       const rgba = blob.subarray(end, (end += columns * rects[index].height * 4));
       if (end > blob.length) throw badFrame();
-      const over = base && columns < width ? { x, strip: (await base.strips())[index] } : undefined;
+      const over = base && columns < width ? { x, rows: await base.takeRows(index) } : undefined;
       const strip = await encodeStrip(rects[index], rgba, channels, over);
       lostAlpha ||= channels === 3 && !strip.isOpaque;
       fresh.set(index, strip);
@@ -69,14 +65,12 @@ export async function capture(frame: Frame, read: ReadFrame, pictures: Pictures,
   const base = fits && pictures.isIntact(earlier.picture) ? earlier : undefined;
   if (base?.frameId === frameId) return base;
 
-  let reading: Promise<Strip[]> | undefined;
-  const old = base && { frameId: base.frameId, strips: () => (reading ??= pictures.readStrips(base.picture)) };
   const channels = base?.picture.strips[0].channels ?? 3;
-  const fresh = await readStrips(frame, read, channels, old);
-  if (base && fresh?.size === 0) return { frameId, picture: base.picture };
+  const fresh = await readStrips(frame, read, channels, base);
+  if (base && fresh?.size === 0) return new Base(pictures, frameId, base.picture);
   const merge = (changed: Map<number, Strip>, kept: Strip[] = []): Strip[] =>
     stripRects(frame).map((_, index) => changed.get(index) ?? kept[index]);
-  let strips = fresh && merge(fresh, await old?.strips());
+  let strips = fresh && merge(fresh, await base?.strips());
 
   // Equal pixels must make equal files, so a picture that gains or loses all transparency is read anew.
   if (!strips || (channels === 4 && strips.every(({ isOpaque }) => isOpaque))) {
@@ -84,5 +78,5 @@ export async function capture(frame: Frame, read: ReadFrame, pictures: Pictures,
     if (!again) throw badFrame();
     strips = merge(again);
   }
-  return { frameId, picture: await pictures.write(frame, strips) };
+  return new Base(pictures, frameId, await pictures.write(frame, strips));
 }

@@ -56,12 +56,15 @@ export async function placePixels(hub: Hub, session: Session, edit: PixelEdit, s
       );
     };
     const result = await abortable(edit.compute({ picture, mask: space.mask, projectId, keep }), signal);
-    await session.call('stageEdit', { editId, ...(await pngOf(result, space, picture)) });
+    const png = await pngOf(result, space, picture);
+    session.base?.prepare(space.bounds);
+    await session.call('stageEdit', { editId, ...png });
     const commit = async (deadline: number): Promise<{ frame: Frame }> => {
       return { frame: await session.call('commitEdit', { editId, deadline }) };
     };
     return await makeChange(hub, session, { editId, record, reply: edit.reply(space) }, commit, signal);
   } finally {
+    session.base?.release();
     // Frees the page's copy. A frozen page must not hold up the answer.
     session.call('endEdit', { editId }).catch(() => undefined);
   }

@@ -14,7 +14,9 @@ export async function storeFrame<T>(
 ): Promise<T> {
   const frame = given ?? (await session.call('snapshot', {}));
   return store.sweeper.storing(async () => {
-    session.base = await capture(frame, (args) => session.call('readFrame', args), store.pictures, session.base);
+    const { base } = session;
+    const captured = capture(frame, (args) => session.call('readFrame', args), store.pictures, base);
+    session.base = await captured.finally(() => base?.release());
     return session.base.picture;
   }, addRow);
 }

@@ -6,7 +6,7 @@ import type { GrantInfo, HubToBrowser } from '../protocol/hub';
 import type { Peer } from '../protocol/peer';
 import type { Activity } from '../protocol/popup';
 import type { Mapping, TabArguments, TabCommand, TabResult } from '../protocol/tab';
-import type { Base } from './capture';
+import type { Base } from './base';
 import type { SessionEntry } from './session-log';
 
 /** Blobs reach Node as bytes. */
@@ -74,7 +74,7 @@ export class Session {
 
   /** Tells the user what is being done while it lasts, and how it went. */
   async showing<T>(activity: Omit<Activity, 'at' | 'state'>, work: () => Promise<T>): Promise<T> {
-    const running = setTimeout(() => this.show({ ...activity, state: 'running' }), activity.uploads ? 0 : 100);
+    const running = setTimeout(() => this.show({ ...activity, state: 'running' }), activity.uploads ? 0 : 300);
     let state: Activity['state'] = 'failed';
     try {
       const result = await work();

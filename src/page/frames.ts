@@ -1,12 +1,13 @@
 import { rejected } from '../protocol/errors';
-import type { Rect } from '../protocol/geometry';
+import { intersect, isEmpty, wholeOf, type Rect } from '../protocol/geometry';
 import type { Frame, PageArguments, PageResult } from '../protocol/page';
 import { STRIP_ROWS } from '../protocol/page-link';
 
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
+type Columns = Pick<Rect, 'x' | 'width'>;
 
 /** The first and last differing columns of two strips, or nothing when they are equal. */
-export function changedColumns(a: Int32Array, b: Int32Array, width: number): { x: number; width: number } | undefined {
+function changedColumns(a: Int32Array, b: Int32Array, width: number): Columns | undefined {
   let left = width;
   let right = 0;
   for (let row = 0; row < a.length; row += width) {
@@ -26,48 +27,56 @@ export function changedColumns(a: Int32Array, b: Int32Array, width: number): { x
  * so the hub's reuse of an earlier strip can never be stale.
  */
 export class Frames {
-  private held?: { frame: Frame; context: Context };
+  private held?: { frame: Frame; context: Context; changed?: Rect };
   /** The strips as last read, where they were. `frame` is set only while they all belong to that frame. */
   private read: { frame?: Frame; strips: (Int32Array | undefined)[] } = { strips: [] };
 
   /**
-   * Holds a finished render, whose canvas must stay untouched until the next call. `changed` is all that can differ
+   * Holds a finished render, whose canvas must stay untouched until the next call. `reach` is all that can differ
    * from the render before it.
    */
-  hold(context: Context, changed?: Rect): Frame {
+  hold(context: Context, reach?: Rect): Frame {
     const { width, height } = context.canvas;
     const frame: Frame = { frameId: Math.random().toString(36).slice(2), width, height };
+    const changed = reach && intersect(reach, wholeOf(frame));
     if (changed && this.held) {
-      const stripAt = (y: number): number => Math.min(Math.max(y, 0), height) / STRIP_ROWS;
-      const [from, to] = [Math.floor(stripAt(changed.y)), Math.ceil(stripAt(changed.y + changed.height))];
-      frame.changes = { baseId: this.held.frame.frameId, from, to };
+      const [from, to] = [Math.floor(changed.y / STRIP_ROWS), Math.ceil((changed.y + changed.height) / STRIP_ROWS)];
+      frame.changes = { baseId: this.held.frame.frameId, ...(isEmpty(changed) ? { from: 0, to: 0 } : { from, to }) };
     }
-    this.held = { frame, context };
+    this.held = { frame, context, changed };
     return frame;
   }
 
   readFrame({ frameId, baseId, from, to, isFirst, isLast }: PageArguments['readFrame']): PageResult<'readFrame'> {
     if (this.held?.frame.frameId !== frameId) throw rejected('canvas_changed', 'The canvas changed. Try again.');
-    const { frame, context } = this.held;
+    const { frame, context, changed } = this.held;
     if (isFirst) {
       const base = this.read.frame;
       const fits = !!base && base.frameId === baseId && base.width === frame.width && base.height === frame.height;
       this.read = { strips: fits ? this.read.strips : [] };
     }
+    const span = changed && frame.changes?.baseId === baseId ? changed : undefined;
     const strips: PageResult<'readFrame'>['strips'] = [];
     const parts: Int32Array<ArrayBuffer>[] = [];
     for (let index = from; index < to; index++) {
-      const rows = Math.min(STRIP_ROWS, frame.height - index * STRIP_ROWS);
-      const pixels = new Int32Array(context.getImageData(0, index * STRIP_ROWS, frame.width, rows).data.buffer);
+      const y = index * STRIP_ROWS;
+      const readColumns = ({ x, width }: Columns): Int32Array<ArrayBuffer> =>
+        new Int32Array(context.getImageData(x, y, width, Math.min(STRIP_ROWS, frame.height - y)).data.buffer);
       const before = this.read.strips[index];
-      const changed = before ? changedColumns(pixels, before, frame.width) : { x: 0, width: frame.width };
-      if (!changed) continue;
-      this.read.strips[index] = pixels;
-      strips.push({ index, ...changed });
-      if (changed.width === frame.width) parts.push(pixels);
-      else
-        for (let at = changed.x; at < pixels.length; at += frame.width)
-          parts.push(pixels.subarray(at, at + changed.width));
+      let columns: Columns | undefined = before && span ? span : { x: 0, width: frame.width };
+      let pixels = readColumns(columns);
+      if (before && span) {
+        for (let row = 0; row * span.width < pixels.length; row++) {
+          before.set(pixels.subarray(row * span.width, (row + 1) * span.width), row * frame.width + span.x);
+        }
+      } else {
+        this.read.strips[index] = pixels;
+        if (before) columns = changedColumns(pixels, before, frame.width);
+        if (!columns) continue;
+        if (columns.width < frame.width) pixels = readColumns(columns);
+      }
+      strips.push({ index, x: columns.x, width: columns.width });
+      parts.push(pixels);
     }
     if (isLast) this.read.frame = frame;
     return { strips, blob: new Blob(parts) };

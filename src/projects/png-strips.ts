@@ -96,8 +96,9 @@ function areOpaque(rows: Buffer, { width, height }: Size): boolean {
   return true;
 }
 
-function inflateStrip({ chunk }: Strip, layout: Layout): Promise<Buffer> {
-  const options = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: filteredLength(layout) + 64 };
+/** The strip's filtered rows. */
+export function inflateStrip({ chunk, channels }: Strip, { width, height }: Size): Promise<Buffer> {
+  const options = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: filteredLength({ width, height, channels }) + 64 };
   return promisify(inflateRaw)(chunk.subarray(8, -4), options);
 }
 
@@ -110,17 +111,17 @@ async function deflateStrip(rows: Buffer): Promise<Pick<Strip, 'chunk' | 'adler'
 }
 
 /**
- * Compresses a strip of `size`. With `over`, `rgba` holds only the columns from `x` on, and the rest come from an
- * earlier strip of as many channels.
+ * Compresses a strip of `size`. With `over`, `rgba` holds only the columns from `x` on, and the rest come from the
+ * inflated `rows` of an earlier strip of as many channels, which are used up.
  */
 export async function encodeStrip(
   { width, height }: Size,
   rgba: Uint8Array,
   channels: Channels = 4,
-  over?: { x: number; strip: Strip },
+  over?: { x: number; rows: Buffer },
 ): Promise<Strip> {
   const layout = { width, height, channels };
-  const rows = over ? await inflateStrip(over.strip, layout) : Buffer.allocUnsafe(filteredLength(layout));
+  const rows = over?.rows ?? Buffer.allocUnsafe(filteredLength(layout));
   const isOpaque = filterInto(rows, layout, rgba, over?.x ?? 0) && (channels === 3 || areOpaque(rows, layout));
   const deflated = deflateStrip(rows);
   return { channels, isOpaque, digest: createHash('sha256').update(rows).digest(), ...(await deflated) };

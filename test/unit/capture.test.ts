@@ -73,12 +73,14 @@ test('a revision built from reused strips equals a fresh one, whatever happened 
         }
 
         const rows = flips.map((at) => Math.floor((at % raster.data.length) / 4 / raster.width));
+        const columns = flips.map((at) => Math.floor((at % raster.data.length) / 4) % raster.width);
         const changed = {
-          x: 0,
+          x: Math.min(...columns),
           y: Math.min(...rows),
-          width: raster.width,
+          width: Math.max(...columns) - Math.min(...columns) + 1,
           height: Math.max(...rows) - Math.min(...rows) + 1,
         };
+        if (told) base.prepare({ x: 0, y: 0, width: 1, height: 100 });
         base = await store(frames, raster, base, { changed: told && rows.length > 0 ? changed : undefined });
         const file = readFileSync(pictures.pathOf(base.picture.hash));
         expect((await readPixels(file)).data.equals(raster.data)).toBe(true);

@@ -27,6 +27,16 @@ const FLOOR = { changed: false, undid: 'unknown' } as const;
 const MOST_TRIES = 4;
 const ECHO_MS = 1000;
 
+const LARGE_CANVAS_PIXELS = 6e6;
+const HEAD_START_MS = 25;
+
+/** Drawing a large canvas takes long, so the revision's pixels leave first and the hub stores them meanwhile. */
+function showChange(canvas: FabricCanvas): void {
+  const { width, height } = canvas.lowerCanvasEl;
+  if (width * height < LARGE_CANVAS_PIXELS) canvas.renderAll();
+  else void sleep(HEAD_START_MS).then(() => canvas.upperCanvasEl?.isConnected && canvas.renderAll());
+}
+
 export class History {
   /** While true, the document is between two states. */
   isWorking = false;
@@ -76,7 +86,7 @@ export class History {
     this.checkpoint();
     await this.work(async () => {
       const saving = editor.history ? editor.history.commit(step) : this.recorder.commit(step);
-      canvas.renderAll();
+      showChange(canvas);
       this.timeline.push({ snapshot: this.take(), by: 'agent' });
       await saving;
     });

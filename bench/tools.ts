@@ -61,6 +61,18 @@ async function shareTimed({ agent }: Studio, page: Page, column: string): Promis
   return toolsOf(agent);
 }
 
+/** Chromium hands a page one move for each frame, so about 17 ms means that the brush keeps up. */
+async function brushTime(page: Page, tools: Tools): Promise<number> {
+  const steps = 60;
+  await inPopup(page, (popup) => popup.locator(button('Paint selection')).click());
+  await sleep(500);
+  await page.mouse.move(400, 200);
+  await page.mouse.down();
+  const took = await time(() => page.mouse.move(800, 500, { steps }).then(() => page.mouse.up()));
+  if ((await tools('view')).selection !== 'user') throw new Error('The brush painted nothing.');
+  return took / steps;
+}
+
 async function measureTools(studio: Studio, megapixels: Megapixels, isHidden: boolean): Promise<void> {
   const column = `${megapixels} MP${isHidden ? ', hidden' : ''}`;
   const page = await studio.openEditor(await photograph(megapixels, Number(isHidden)));
@@ -87,6 +99,7 @@ async function measureTools(studio: Studio, megapixels: Megapixels, isHidden: bo
   set('export, after an undo', await medianOf(RUNS, () => tools('undo').then(() => time(() => tools('export')))));
   set('export, nothing changed', await medianTime(RUNS, () => tools('export')));
   set("The page's longest task (0: under 50)", await longestTask());
+  if (!isHidden) set('Brush, for each move', await brushTime(page, tools));
   await Promise.all([page.close(), cover?.close()]);
 }
 

@@ -3,11 +3,10 @@ import { unwrap } from '../protocol/errors';
 import { randomId } from '../protocol/handshake';
 import { cutLabel, LIMITS } from '../protocol/limits';
 import type { Activity, AgentInfo, CanvasChoice } from '../protocol/popup';
-import { endedError, type EndReason, type Route, type ViewResult } from '../protocol/tab';
+import { endedError, type EndReason, type Route } from '../protocol/tab';
 import type { DocumentAddress, Grant, GrantBook } from './grant-book';
 import { reachFrames } from './inject';
 import { TabLink } from './tab-link';
-import { finishView } from './view-image';
 
 /** Holds the way in to each shared tab. No command reaches a tab but through a live grant here. */
 export class SharedTabs {
@@ -46,14 +45,14 @@ export class SharedTabs {
     this.changed(true);
   }
 
-  async run(route: Route, args: { grid?: boolean }): Promise<unknown> {
+  async run(route: Route, args: object): Promise<unknown> {
     const { grantId } = route;
     try {
       const link = this.links.get(grantId);
       if (!link) throw endedError('closed');
       const result = unwrap(await link.call((tab) => tab.run(route, args)));
       if (!this.book.get(grantId)) throw endedError('closed');
-      return route.command === 'view' ? await finishView(result as ViewResult, args.grid === true) : result;
+      return result;
     } catch (error) {
       throw this.book.get(grantId) ? error : endedError(this.book.endReason(grantId));
     }

@@ -18,6 +18,7 @@ export function createCommands(page: PageLink, selection: Selection): Commands {
   return {
     ...(forwarded as unknown as Pick<Commands, (typeof FORWARDED)[number]>),
     state: async (_, state) => ({ ...state, owner: selection.owner }),
+    render: async (args) => ({ blob: new Blob([(await page.call('render', args)).data]) }),
     select: (args, state) => select(args, state, page, selection),
     view: (args, state) => view(args, state, page, selection),
 

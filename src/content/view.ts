@@ -1,10 +1,12 @@
 import { rejected } from '../protocol/errors';
 import { compose, intersect, invert, isEmpty, mapRect, pad, scaling, unitTo, wholeOf } from '../protocol/geometry';
 import { LIMITS } from '../protocol/limits';
+import { maskBounds } from '../protocol/mask';
 import type { PageState } from '../protocol/page';
 import { mappingOf, type TabArguments, type TabResult } from '../protocol/tab';
 import type { PageLink } from './page-link';
 import type { Selection } from './selection';
+import { viewJpeg } from './view-image';
 
 /** A smaller region is enlarged to this, since models see very small images badly. */
 const SMALLEST_SIDE = 256;
@@ -12,7 +14,7 @@ const SMALLEST_SIDE = 256;
 const MOST_PIXELS = 1024 * 768;
 
 export async function view(
-  { region, space }: TabArguments<'view'>,
+  { region, space, grid = false }: TabArguments<'view'>,
   state: PageState,
   page: PageLink,
   { mask, owner }: Selection,
@@ -25,11 +27,9 @@ export async function view(
   const scale = Math.min(shrink, Math.max(SMALLEST_SIDE / longest, 1));
   const [width, height] = native.map((side) => Math.max(1, Math.round(side * scale)));
   const toOutput = compose(scaling(width, height), invert(toArtboard));
-  const [{ blob }, all] = await Promise.all([
-    page.call('render', { width, height, toOutput }),
-    page.call('objects', {}),
-  ]);
-  if (blob.size !== width * height * 4) throw rejected('bad_reply', 'The page sent pixels of the wrong size.');
+  const [image, all] = await Promise.all([page.call('render', { width, height, toOutput }), page.call('objects', {})]);
+  if (image.width !== width || image.height !== height)
+    throw rejected('bad_reply', 'The page sent pixels of the wrong size.');
   const frame = wholeOf({ width, height });
   const shown = all.filter(({ bounds }) => !isEmpty(intersect(pad(mapRect(toOutput, bounds), 0.5), frame)));
   const objects = shown.slice(-LIMITS.objectsPerView);
@@ -42,7 +42,7 @@ export async function view(
     objects,
     omittedObjects: shown.length - objects.length,
     owner,
-    mask,
-    blob,
+    maskBounds: maskBounds(mask),
+    jpeg: viewJpeg(image, mask, toOutput, grid),
   };
 }

@@ -63,9 +63,10 @@ export async function placePixels(hub: Hub, session: Session, edit: PixelEdit, s
       return { frame: await session.call('commitEdit', { editId, deadline }) };
     };
     return await makeChange(hub, session, { editId, record, reply: edit.reply(space) }, commit, signal);
-  } finally {
+  } catch (error) {
     session.base?.release();
     // Frees the page's copy. A frozen page must not hold up the answer.
     session.call('endEdit', { editId }).catch(() => undefined);
+    throw error;
   }
 }

@@ -9,10 +9,10 @@ import type { AgentLink } from './agent-link';
 import { INSTRUCTIONS } from './descriptions';
 import { toolList } from './tool-list';
 
-function success({ json, blob }: ToolResult): CallToolResult {
+function success({ json, jpeg }: ToolResult): CallToolResult {
   const text = { type: 'text', text: JSON.stringify(json) } as const;
-  if (!blob) return { content: [text] };
-  return { content: [text, { type: 'image', mimeType: 'image/jpeg', data: Buffer.from(blob).toString('base64') }] };
+  if (!jpeg) return { content: [text] };
+  return { content: [text, { type: 'image', mimeType: 'image/jpeg', data: jpeg }] };
 }
 
 function failed(failure: Failure): CallToolResult {

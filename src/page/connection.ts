@@ -21,7 +21,7 @@ function render(scene: Scene, { toOutput, ...size }: PageArguments['render']): P
   context.clip();
   context.imageSmoothingQuality = 'medium';
   drawScene(context, scene, toOutput);
-  return { blob: new Blob([readContext(context, scene)]) };
+  return new ImageData(readContext(context, scene), size.width);
 }
 
 /** One content script's view of the page, with at most one attached canvas. */

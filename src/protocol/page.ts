@@ -69,7 +69,7 @@ export const pageResults = {
   nextState: pageState,
   objects: z.array(objectInfo).max(LIMITS.objects),
   objectMask: mask,
-  render: pixels,
+  render: z.custom<ImageData>((value) => value instanceof ImageData),
   snapshot: frame,
   readFrame: z.object({
     /** The changed columns of each changed strip. `blob` has their RGBA bytes, one strip after another. */

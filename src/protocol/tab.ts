@@ -37,18 +37,19 @@ export interface ViewResult extends Size {
   objects: ObjectInfo[];
   omittedObjects: number;
   owner: Owner;
-  mask: Mask;
-  /** RGBA from the content script; the background worker turns it into the finished JPEG. */
-  blob: Blob;
+  maskBounds: Rect;
+  /** In base64, as MCP wants it. */
+  jpeg: string;
 }
 
 /** Page commands that the content script hands on, adding nothing. */
-export const FORWARDED = ['render', 'snapshot', 'readFrame', 'readPixels', 'stageEdit', 'whenIdle', 'undo'] as const;
+export const FORWARDED = ['snapshot', 'readFrame', 'readPixels', 'stageEdit', 'whenIdle', 'undo'] as const;
 
 type FromPage<C extends keyof PageArguments> = { [K in C]: (args: PageArguments[K]) => PageResult<K> };
 
 export interface TabCommands extends FromPage<(typeof FORWARDED)[number] | 'commitEdit' | 'endEdit'> {
   state(args: object): PageState & { owner: Owner };
+  render(args: PageArguments['render']): { blob: Blob };
   select(args: SelectArguments): { bounds: Rect; artboard: Size; replaced: Owner };
   view(args: { region?: Rect; space: Space; grid?: boolean }): ViewResult;
   /** Takes the mask as it is now or, with `whole`, all of the artboard. `bounds` are that mask's. */

@@ -2,8 +2,8 @@ import type { Failure } from './errors';
 
 export interface ToolResult {
   json: object;
-  /** The JPEG of `view`. */
-  blob?: Uint8Array;
+  /** The picture of `view`, in base64. */
+  jpeg?: string;
 }
 
 const CHANGING_TOOLS = new Set(['request_edit', 'wait_edit', 'edit_object', 'undo']);

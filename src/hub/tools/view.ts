@@ -1,6 +1,5 @@
 import { mapRect, wholeOf, type Rect } from '../../protocol/geometry';
 import { randomId } from '../../protocol/handshake';
-import { maskBounds } from '../../protocol/mask';
 import type { ToolResult } from '../../protocol/tool-result';
 import type { ToolArguments } from '../../protocol/tools';
 import { fractionOf, inTurn, type Call } from './call';
@@ -23,11 +22,11 @@ export async function view(
         height,
         artboard: inView(wholeOf(seen.artboard)),
         selection: owner,
-        ...(owner !== 'none' && { selectionBounds: inView(maskBounds(seen.mask)) }),
+        ...(owner !== 'none' && { selectionBounds: inView(seen.maskBounds) }),
         objects: seen.objects.map((object) => ({ ...object, bounds: inView(object.bounds) })),
         ...(omittedObjects > 0 && { omittedObjects, hint: 'View a smaller region to list the objects left out.' }),
       };
-      return { json, blob: seen.blob };
+      return { json, jpeg: seen.jpeg };
     });
   return session.runningEdit ? look() : inTurn(call, look);
 }

@@ -85,6 +85,7 @@ export class Edits {
     return this.change(editId, deadline, () => {
       const { staged } = this.find(editId);
       if (!staged) throw fail('internal_error', 'The edit has no result to apply.');
+      this.running.delete(editId);
       return this.apply(editId, staged(this.attachment.scene()));
     });
   }

@@ -1,9 +1,8 @@
-// Finishes the picture of `view` here, off the page's main thread, so that only a small JPEG travels on.
+// Finishes the picture of `view` in the tab, so that only a small JPEG travels on.
 import { mapPoint, type Matrix } from '../protocol/geometry';
 import { combineRows, isEmptyMask, type Mask } from '../protocol/mask';
-import type { ViewResult } from '../protocol/tab';
 
-type Context = OffscreenCanvasRenderingContext2D;
+type Context = CanvasRenderingContext2D;
 
 function strokeOnAnyColour(context: Context, path: Path2D, colour: string, width: number): void {
   context.lineCap = 'square';
@@ -78,12 +77,14 @@ function drawChequerBehind(context: Context): void {
   context.fillRect(0, 0, context.canvas.width, context.canvas.height);
 }
 
-export async function finishView(view: ViewResult, grid: boolean): Promise<ViewResult> {
-  const { width, height, mask, toOutput } = view;
-  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
-  context.putImageData(new ImageData(new Uint8ClampedArray(await view.blob.arrayBuffer()), width, height), 0, 0);
+/** In base64. A blob would be encoded only when the page is idle, which a hidden tab may not be for a long time. */
+export function viewJpeg(image: ImageData, mask: Mask, toOutput: Matrix, grid: boolean): string {
+  const { width, height } = image;
+  const canvas = Object.assign(document.createElement('canvas'), { width, height });
+  const context = canvas.getContext('2d', { willReadFrequently: true })!;
+  context.putImageData(image, 0, 0);
   if (grid) drawGrid(context);
   if (!isEmptyMask(mask)) strokeOnAnyColour(context, outlineOf(mask, toOutput), '#ff00c8', 2);
   drawChequerBehind(context);
-  return { ...view, blob: await context.canvas.convertToBlob({ type: 'image/jpeg', quality: 0.88 }) };
+  return canvas.toDataURL('image/jpeg', 0.85).split(',')[1];
 }

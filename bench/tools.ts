@@ -46,17 +46,26 @@ async function watchTasks(page: Page): Promise<() => Promise<number>> {
   return () => page.evaluate('longest') as Promise<number>;
 }
 
+/** Gives the page a promise, `noted`, of the time at which the condition comes true. */
+async function noteWhen(page: Page, condition: string): Promise<void> {
+  await page.evaluate(`void (window.noted = new Promise((done) => new MutationObserver((_, observer) =>
+    ${condition} && (observer.disconnect(), done(Date.now()))).observe(document, { childList: true, subtree: true })))`);
+}
+
 async function shareTimed({ agent }: Studio, page: Page, column: string): Promise<Tools> {
   const opening = performance.now();
   await inPopup(page, async (popup) => {
     const share = await popup.waitForSelector(button(`Share with ${agent.name}`));
     table.set('Popup: open and find the canvas', column, performance.now() - opening);
-    // Timed inside the popup, so that the driver's own round trips are left out.
-    await popup.evaluate(`window.attached = new Promise((done) => addEventListener('click', ({ timeStamp }) =>
-      new MutationObserver(() => /Stop sharing/.test(document.body.textContent) && done(performance.now() - timeStamp))
-        .observe(document.body, { childList: true, subtree: true }), true)); 0`);
+    // Timed inside the pages, so that the driver's own round trips are left out.
+    await popup.evaluate("addEventListener('click', () => (window.clicked = Date.now()), true)");
+    await noteWhen(popup, '/Stop sharing/.test(document.body.textContent)');
+    await noteWhen(page, "document.querySelector('[data-tabbrush]')");
     await share!.click();
-    table.set('Popup: attach, from the click', column, (await popup.evaluate('attached')) as number);
+    const [attached, confirmed] = [await page.evaluate('noted'), await popup.evaluate('noted')] as number[];
+    const clicked = (await popup.evaluate('clicked')) as number;
+    table.set('Attach: from the click to the page bar', column, attached - clicked);
+    table.set('Popup: from the click to "Stop sharing"', column, confirmed - clicked);
   });
   return toolsOf(agent);
 }

@@ -19,7 +19,7 @@ import {
   sourceWindow,
 } from '../fabric/images';
 import { lineageOf, rootOf } from '../fabric/objects';
-import type { FabricImage, Source } from '../fabric/types';
+import type { Context, FabricImage, Source } from '../fabric/types';
 import { own, ownContext, paintsOn } from '../own-canvases';
 import { areEqualIn } from './masked';
 import { canvasChanged, type Locate, type Placement } from './placement';
@@ -32,12 +32,19 @@ function replacing(next: Source): Versions {
   return ({ _originalElement: previous }) => ({ edited: () => next, original: () => previous });
 }
 
+function copyOf(source: Source): Context {
+  const context = createContext(sizeOf(source));
+  context.drawImage(source, 0, 0);
+  return context;
+}
+
 /** With `reuse`, it copies the source once, and from then on keeps only the rectangle that each edit touches. */
-function painting(patch: ImageBitmap, mask: Mask, rect: Rect, reuse: boolean): Versions {
+function painting(source: Source, patch: ImageBitmap, mask: Mask, rect: Rect, reuse: boolean): Versions {
+  // An image's pixels cannot change meanwhile, so it is copied now, which shortens the commit's task.
+  const early = source instanceof HTMLImageElement ? copyOf(source) : undefined;
   return ({ _originalElement: previous }) => {
-    const context = ownContext(previous) ?? createContext(sizeOf(previous));
+    const context = ownContext(previous) ?? early ?? copyOf(previous);
     const { canvas } = context;
-    if (canvas !== previous) context.drawImage(previous, 0, 0);
     if (reuse) own(context);
     const before = context.getImageData(rect.x, rect.y, rect.width, rect.height);
     const [oldKey, newKey] = [sourceKey(previous), Math.random().toString(36)];
@@ -116,9 +123,10 @@ export function sourcePlacement(
       context.drawImage(find(scene)._originalElement, -rect.x, -rect.y);
       return readContext(context, scene);
     },
-    async stage({ canvas, editor }, rect, png) {
+    async stage(now, rect, png) {
+      const { canvas, editor } = now;
       const versions = isPainted
-        ? painting(await createImageBitmap(png), editable, rect, !!editor.neverSerializes)
+        ? painting(find(now)._originalElement, await createImageBitmap(png), editable, rect, !!editor.neverSerializes)
         : replacing((await createImage(canvas, png, size))._originalElement);
       return (scene) => {
         const image = find(scene);

@@ -14,6 +14,7 @@ export interface ActivityListener {
 
 /** A canvas that was cleared and stays empty for this long was meant to be empty. */
 const LOAD_MS = 2500;
+const WATCH_AFTER_MS = 50;
 /** A user who has pressed no key for this long has stopped typing. */
 const TYPING_MS = 2000;
 
@@ -41,7 +42,12 @@ export class Activity {
       this.hasRendered = true;
       listener.onStir();
     });
+    // Listening asks for a frame, which is slow with a large canvas. The page bar is about to need one anyway.
+    void sleep(WATCH_AFTER_MS).then(() => signal.aborted || this.watchPage(signal));
+  }
 
+  private watchPage(signal: AbortSignal): void {
+    const { canvas, listener } = this;
     const on = (types: string[], handle: (event: Event) => void): void =>
       types.forEach((type) => window.addEventListener(type, handle, { capture: true, passive: true, signal }));
     // Toolbars change objects with no event. Looking before each gesture keeps such changes apart.

@@ -83,7 +83,7 @@ test('a revision is made current, and put back on the canvas as one step that un
   // A row that arrives later would push the one to be clicked from under the pointer.
   await expectText(files, NAMES, '#3 Export');
   await choose(files, 'Original');
-  await expectText(files, '.caption', '#1 Original');
+  await expectText(files, '#revision', '#1 Original');
   await press(files, 'Make current');
   await expect.poll(async () => (await tab.listed()).fileKey).toBe(tab.info.fileKey);
 

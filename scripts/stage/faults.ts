@@ -1,4 +1,7 @@
 // Real faults, caused from outside the product.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page, Protocol } from 'puppeteer-core';
 import { findHub } from '../../src/home/hub-client';
@@ -39,4 +42,25 @@ export async function freeze(page: Page): Promise<() => Promise<void>> {
   const session = await page.createCDPSession();
   await session.send('Page.setWebLifecycleState', { state: 'frozen' });
   return () => session.send('Page.setWebLifecycleState', { state: 'active' });
+}
+
+/**
+ * Blocks a page's main thread, as a long script would, when an element is next measured. `held` resolves then, with the
+ * way to let the page go on.
+ */
+export async function holdWhenMeasured(page: Page): Promise<{ held: Promise<() => void> }> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  await page.evaluate(`HTMLElement.prototype.getBoundingClientRect = function () {
+    delete HTMLElement.prototype.getBoundingClientRect;
+    const request = new XMLHttpRequest();
+    request.open('GET', 'http://127.0.0.1:${(server.address() as AddressInfo).port}/', false);
+    request.send();
+    return this.getBoundingClientRect();
+  }; undefined`);
+  const held = once(server, 'request').then(([, response]) => {
+    server.close();
+    return () => response.writeHead(200, { 'access-control-allow-origin': '*', connection: 'close' }).end();
+  });
+  return { held };
 }

@@ -5,7 +5,7 @@ import { button, h, icon, prose, type Child } from '../ui/dom';
 import { t } from '../ui/i18n';
 import { redraw } from './redraw';
 import type { Run } from './shared-card';
-import { askWorker } from './worker-link';
+import { askUntilAnswered, askWorker } from './worker-link';
 
 /** Finds the canvases of the popup's own tab, and offers to share one with each agent. */
 export class SharePanel {
@@ -34,7 +34,7 @@ export class SharePanel {
     this.draw();
     this.run(async () => {
       try {
-        this.probe = await askWorker((api) => api.probe(this.tabId));
+        this.probe = await askUntilAnswered((api) => api.probe(this.tabId));
       } finally {
         this.probe ??= { canvases: [], problem: 'unreachable', closedFrames: [] };
         this.chosen = 0;

@@ -5,7 +5,7 @@ import { activityText, uploadsTag } from '../ui/activity-text';
 import { button, h, icon, setText } from '../ui/dom';
 import { t } from '../ui/i18n';
 import { redraw } from './redraw';
-import { askWorker } from './worker-link';
+import { askUntilAnswered } from './worker-link';
 
 export interface SharedCard {
   element: HTMLElement;
@@ -33,7 +33,7 @@ async function goToTab(tabId: number): Promise<void> {
 }
 
 async function paint(tabId: number): Promise<void> {
-  await askWorker((api) => api.paintSelection(tabId));
+  await askUntilAnswered((api) => api.paintSelection(tabId));
   window.close();
 }
 
@@ -45,7 +45,7 @@ export function sharedCard(tabId: number, isCurrent: boolean, run: Run): SharedC
   const recent = h('ul', { class: 'recent', 'aria-label': t('recent') });
   const stop = button(
     { 'aria-describedby': titleId },
-    () => run(() => askWorker((api) => api.stopSharing(tabId))),
+    () => run(() => askUntilAnswered((api) => api.stopSharing(tabId))),
     t('stopSharing'),
   );
   const element = h(

@@ -1,38 +1,55 @@
 import { wrap, type Remote } from 'comlink';
 import browser from 'webextension-polyfill';
+import { abortable } from '../protocol/abort';
 import { POPUP_PORT, type PopupApi, type PopupState } from '../protocol/popup';
 import { portEndpoint } from '../protocol/port-endpoint';
 import { t } from '../ui/i18n';
 
 const RETRY_MS = 300;
 
+type Call<T> = (api: Remote<PopupApi>) => Promise<T>;
+
 interface Connection {
   api: Remote<PopupApi>;
   /** Comlink leaves calls pending when the other end goes away, so each call also waits on this. */
-  waiting: Set<(error: Error) => void>;
+  closed: AbortSignal;
 }
+
+class WorkerStopped extends Error {}
 
 let connection: Connection | undefined;
 
 function connect(): Connection {
   const port = browser.runtime.connect({ name: POPUP_PORT });
-  const opened: Connection = { api: wrap<PopupApi>(portEndpoint(port)), waiting: new Set() };
+  const lifetime = new AbortController();
   port.onDisconnect.addListener(() => {
     connection = undefined;
-    for (const reject of opened.waiting) reject(new Error(t('workerStopped')));
+    lifetime.abort(new WorkerStopped(t('workerStopped')));
   });
-  return opened;
+  return { api: wrap<PopupApi>(portEndpoint(port)), closed: lifetime.signal };
 }
 
 /** Calls the background worker, which starts again if it had stopped. */
-export function askWorker<T>(call: (api: Remote<PopupApi>) => Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const { api, waiting } = (connection ??= connect());
-    waiting.add(reject);
-    call(api)
-      .then(resolve, reject)
-      .finally(() => waiting.delete(reject));
-  });
+export async function askWorker<T>(call: Call<T>): Promise<T> {
+  const { api, closed } = (connection ??= connect());
+  return abortable(call(api), closed);
+}
+
+/** For a call that does no harm twice: if the worker stops before it answers, the next one is asked. */
+export async function askUntilAnswered<T>(call: Call<T>): Promise<T> {
+  for (;;) {
+    try {
+      return await askWorker(call);
+    } catch (error) {
+      if (!(error instanceof WorkerStopped)) throw error;
+      await pause();
+    }
+  }
+}
+
+/** A hidden page gets no frames, so a forgotten tab does not keep waking the worker. */
+function pause(): Promise<unknown> {
+  return new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), RETRY_MS));
 }
 
 /** Shows the worker's state, now and at each change, for as long as the page lives. */
@@ -43,8 +60,6 @@ export async function watchState(show: (state: PopupState) => void): Promise<nev
     last = await askWorker((api) => api.state(seen?.version)).catch(() => undefined);
     // The hub connection dies with the worker, so nothing may go on saying "connected".
     show(last ?? { hub: 'connecting', agents: [], shared: seen?.shared ?? [] });
-    if (last) continue;
-    // A hidden page gets no frames, so a forgotten tab does not keep waking the worker.
-    await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), RETRY_MS));
+    if (!last) await pause();
   }
 }

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { holdWhenMeasured, stopWorker } from '../../scripts/stage/faults';
 import { button, inPopup, useHarness } from '../support/harness';
 import { PLAIN_EDITOR, spokenText } from '../support/page-ui';
 
@@ -102,13 +103,23 @@ test('it carries on when the background worker is stopped', async () => {
   const tab = await harness.share(await harness.open(PLAIN_EDITOR));
   await inPopup(tab.page, async (popup) => {
     await says(popup, 'Shared with Tester');
-    const session = await popup.createCDPSession();
-    await session.send('ServiceWorker.enable');
-    await session.send('ServiceWorker.stopAllWorkers');
+    await stopWorker(harness.browser);
     const late = await harness.addAgent('Latecomer');
+    onTestFinished(() => late.close());
     await popup.locator(button('Share with Latecomer')).click();
     await expect.poll(() => sessions(late)).toHaveLength(1);
-    await late.close();
+  });
+});
+
+test('a search for canvases that the worker leaves unanswered is made again', async () => {
+  const page = await harness.open(pageOf(`${FABRIC}<body><script src="/test/pages/ui/editor.js"></script>`));
+  const { held } = await holdWhenMeasured(page);
+  await inPopup(page, async (popup) => {
+    const release = await held;
+    await stopWorker(harness.browser);
+    release();
+    await popup.waitForSelector(button('Share with Tester'));
+    expect(await spokenText(popup)).not.toContain('did not work');
   });
 });
 

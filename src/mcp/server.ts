@@ -9,6 +9,9 @@ import type { AgentLink } from './agent-link';
 import { INSTRUCTIONS } from './descriptions';
 import { toolList } from './tool-list';
 
+/** Loading the hub's client would hold up the answers to a client's first requests, which follow each other closely. */
+const JOIN_AFTER_MS = 50;
+
 function success({ json, jpeg }: ToolResult): CallToolResult {
   const text = { type: 'text', text: JSON.stringify(json) } as const;
   if (!jpeg) return { content: [text] };
@@ -55,7 +58,7 @@ async function callTool(
 
 export function serveMcp(agentName: string | undefined): void {
   let link: Promise<AgentLink> | undefined;
-  /** Joins the hub as soon as the agent's name is known. Its code loads late, so as not to hold up the tool list. */
+  /** Joins the hub, once the agent's name is known. */
   function join(reported: string | undefined): Promise<AgentLink> {
     link ??= import('./agent-link').then(({ AgentLink }) => {
       const agent = new AgentLink(homePath(), agentName ?? reported ?? 'Agent');
@@ -76,9 +79,10 @@ export function serveMcp(agentName: string | undefined): void {
       const envelope = context?.mcpReq.envelope as Record<string, { name?: string }> | undefined;
       return join(envelope?.[CLIENT_INFO_META_KEY]?.name ?? server.getClientVersion()?.name);
     };
-    server.oninitialized = () => void joinAs();
+    const joinSoon = (context?: ServerContext): void => void setTimeout(joinAs, JOIN_AFTER_MS, context);
+    server.oninitialized = joinSoon;
     server.setRequestHandler('tools/list', (_, context) => {
-      void joinAs(context);
+      joinSoon(context);
       return { tools: toolList() };
     });
     server.setRequestHandler('tools/call', ({ params }, context) => {
@@ -86,6 +90,6 @@ export function serveMcp(agentName: string | undefined): void {
     });
     return server;
   });
-  if (agentName) process.stdin.once('data', () => setTimeout(() => void join(agentName)));
+  if (agentName) process.stdin.once('data', () => setTimeout(join, JOIN_AFTER_MS, agentName));
   process.stdin.once('close', () => process.exit());
 }

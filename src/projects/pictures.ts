@@ -85,8 +85,8 @@ async function writeSynced(path: string, parts: Buffer[], bytes: number): Promis
   const file = await open(path, 'wx', IS_WINDOWS ? 0o600 : 0o400);
   try {
     if ((await file.writev(parts)).bytesWritten < bytes) throw new Error('the disk is full');
-    await file.sync();
-    return (await file.stat()).mtimeMs;
+    const [{ mtimeMs }] = await Promise.all([file.stat(), file.sync()]);
+    return mtimeMs;
   } finally {
     await file.close();
   }

@@ -32,6 +32,8 @@ const ADLER_BASE = 65_521;
 const FILTER_UP = 2;
 const HIGH_BITS = 0x80808080 | 0;
 const COLOUR_TYPES = { 3: 2, 4: 6 };
+/** Filtered photographs repeat little but runs, so looking for nothing else is both quicker and smaller. */
+const DEFLATE = { strategy: constants.Z_RLE, memLevel: 9, flush: constants.Z_SYNC_FLUSH, chunkSize: 256 * 1024 };
 
 export function stripRects({ width, height }: Size): Rect[] {
   return Array.from({ length: Math.ceil(height / STRIP_ROWS) }, (_, index) => {
@@ -103,7 +105,7 @@ export function inflateStrip({ chunk, channels }: Strip, { width, height }: Size
 }
 
 async function deflateStrip(rows: Buffer): Promise<Pick<Strip, 'chunk' | 'adler'>> {
-  const deflate = createDeflate({ level: 1, memLevel: 9, flush: constants.Z_SYNC_FLUSH, chunkSize: 256 * 1024 });
+  const deflate = createDeflate(DEFLATE);
   deflate.write(rows, () => deflate.end());
   const stream = Buffer.concat(await deflate.toArray());
   const blocks = stream.subarray(ZLIB_HEADER.length, -LAST_BLOCK.length - 4);

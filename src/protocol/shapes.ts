@@ -1,6 +1,6 @@
 // Turns shapes into masks. A pixel belongs to a shape when its centre does.
 import { boundsOf, cornersOf, mapPoint, type Matrix, type Point, type Rect, type Size } from './geometry';
-import { combineRows, maskOfRows, type Mask } from './mask';
+import { combineRows, maskOfRect, maskOfRows, type Mask } from './mask';
 
 /** The rows of a picture, as shapes are drawn into them. */
 class Raster {
@@ -72,7 +72,11 @@ export function polygonMask(points: Point[], toPicture: Matrix, size: Size): Mas
 }
 
 export function rectMask(rect: Rect, toPicture: Matrix, size: Size): Mask {
-  return polygonMask(cornersOf(rect), toPicture, size);
+  if (toPicture[1] !== 0 || toPicture[2] !== 0) return polygonMask(cornersOf(rect), toPicture, size);
+  const [a, , b] = cornersOf(rect).map((corner) => mapPoint(toPicture, corner));
+  const [x, right] = [Math.min(a.x, b.x), Math.max(a.x, b.x)].map((side) => firstPixelFrom(side, size.width));
+  const [y, bottom] = [Math.min(a.y, b.y), Math.max(a.y, b.y)].map((side) => firstPixelFrom(side, size.height));
+  return maskOfRect({ x, y, width: right - x, height: bottom - y || 0 });
 }
 
 export function ellipseMask({ x, y, width, height }: Rect, toPicture: Matrix, size: Size): Mask {

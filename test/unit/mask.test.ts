@@ -20,7 +20,7 @@ const between = (min, max) => fc.integer({ min: 0, max: 9973 }).map((n) => min +
 const point = fc.record({ x: between(-3, 17), y: between(-3, 14) });
 const box = fc.record({ x: between(-2, 8), y: between(-2, 6), width: between(1, 9), height: between(1, 9) });
 const transform = fc
-  .tuple(between(0, 6.3), between(0.5, 2), between(0.5, 2), fc.boolean())
+  .tuple(fc.oneof(fc.constant(0), between(0, 6.3)), between(0.5, 2), between(0.5, 2), fc.boolean())
   .map(([angle, sx, sy, flip]) => {
     const turn = [Math.cos(angle), Math.sin(angle), -Math.sin(angle), Math.cos(angle), 7.1, 5.2];
     return compose(turn, scaling(flip ? -sx : sx, sy));

@@ -1,4 +1,5 @@
 import { within } from '../protocol/abort';
+import { binaryOf } from '../protocol/binary';
 import { fail } from '../protocol/errors';
 import { greetHub, type Credentials } from '../protocol/handshake';
 import type { BrowserToHub } from '../protocol/hub';
@@ -27,8 +28,8 @@ export async function openHubSocket(credentials: Credentials): Promise<HubSocket
   const socket = new WebSocket(`ws://${address}/browser`);
   socket.binaryType = 'arraybuffer';
   const peer = new Peer<BrowserToHub>({
-    send: (head, blob) => socket.send(blob ? new Blob([head, blob as Blob]) : head),
-    wrap: (bytes) => new Blob([bytes]),
+    send: (head, blob) => socket.send(blob ? binaryOf([head, blob]) : head),
+    wrap: (bytes) => binaryOf([bytes]),
   });
   const lost = fail('hub_unavailable', 'The TabBrush hub is not running.');
   let isSilent = false;

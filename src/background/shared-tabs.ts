@@ -79,10 +79,10 @@ export class SharedTabs {
     );
   }
 
-  record(grantId: string, activity: Activity): void {
+  record(grantId: string, activities: Activity[]): void {
     const grant = this.book.get(grantId);
     if (!grant) return;
-    this.book.record(grant, activity);
+    for (const activity of activities) this.book.record(grant, activity);
     this.show(grant);
     this.changed(false);
   }

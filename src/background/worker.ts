@@ -54,7 +54,7 @@ export class Worker {
           this.publish();
         },
         tab: ({ route, ...args }) => this.tabs.run(route, args),
-        activity: ({ grantId, activity }) => this.tabs.record(grantId, activity),
+        activities: ({ grantId, activities }) => this.tabs.record(grantId, activities),
         // Socket traffic keeps Chrome's worker alive. Firefox counts only calls to the extension API.
         ping: () => void browser.runtime.getPlatformInfo(),
       },

@@ -1,3 +1,4 @@
+import { binaryOf } from '../protocol/binary';
 import { rejected } from '../protocol/errors';
 import { mapPoint, wholeOf } from '../protocol/geometry';
 import { isEmptyMask, maskBounds, maskOfRect, type Mask } from '../protocol/mask';
@@ -18,7 +19,7 @@ export function createCommands(page: PageLink, selection: Selection): Commands {
   return {
     ...(forwarded as unknown as Pick<Commands, (typeof FORWARDED)[number]>),
     state: async (_, state) => ({ ...state, owner: selection.owner }),
-    render: async (args) => ({ blob: new Blob([(await page.call('render', args)).data]) }),
+    render: async (args) => ({ blob: binaryOf([(await page.call('render', args)).blob]) }),
     select: (args, state) => select(args, state, page, selection),
     view: (args, state) => view(args, state, page, selection),
 

@@ -78,7 +78,8 @@ export class Share {
   async run({ command, pictureId, deadline }: Route, args: object): Promise<unknown> {
     const { signal } = this.granted;
     signal.throwIfAborted();
-    const state = await abortable(this.refresh(), signal);
+    // A frame that the page holds stays as it is, whatever has happened since.
+    const state = command === 'readFrame' ? this.state : await abortable(this.refresh(), signal);
     signal.throwIfAborted();
     if (state.pictureId !== pictureId) throw endedError('closed');
     if (Date.now() > deadline) throw fail('action_timeout', 'The page was too slow, so nothing was done.');
@@ -89,7 +90,7 @@ export class Share {
 
   show(status: TabStatus): void {
     this.status = status;
-    this.drawSoon();
+    this.draw();
   }
 
   paint(): void {

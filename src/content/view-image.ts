@@ -1,5 +1,5 @@
 // Finishes the picture of `view` in the tab, so that only a small JPEG travels on.
-import { mapPoint, type Matrix } from '../protocol/geometry';
+import { isSameSize, mapPoint, type Matrix, type Size } from '../protocol/geometry';
 import { combineRows, isEmptyMask, type Mask } from '../protocol/mask';
 
 type Context = CanvasRenderingContext2D;
@@ -77,14 +77,33 @@ function drawChequerBehind(context: Context): void {
   context.fillRect(0, 0, context.canvas.width, context.canvas.height);
 }
 
+function isOpaque({ data }: ImageData): boolean {
+  const pixels = new Int32Array(data.buffer);
+  let common = -1;
+  for (let at = 0; at < pixels.length; at++) common &= pixels[at];
+  return common >>> 24 === 255;
+}
+
+/** Views come in runs, and fresh memory for each would cost as much as encoding it. */
+let lastCanvas: WeakRef<HTMLCanvasElement> | undefined;
+
+function contextOf(size: Size): Context {
+  let canvas = lastCanvas?.deref();
+  if (!canvas || !isSameSize(canvas, size)) {
+    canvas = Object.assign(document.createElement('canvas'), { width: size.width, height: size.height });
+    lastCanvas = new WeakRef(canvas);
+  }
+  return canvas.getContext('2d', { willReadFrequently: true })!;
+}
+
 /** In base64. A blob would be encoded only when the page is idle, which a hidden tab may not be for a long time. */
 export function viewJpeg(image: ImageData, mask: Mask, toOutput: Matrix, grid: boolean): string {
-  const { width, height } = image;
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  const context = canvas.getContext('2d', { willReadFrequently: true })!;
+  const context = contextOf(image);
   context.putImageData(image, 0, 0);
+  context.save();
   if (grid) drawGrid(context);
   if (!isEmptyMask(mask)) strokeOnAnyColour(context, outlineOf(mask, toOutput), '#ff00c8', 2);
-  drawChequerBehind(context);
-  return canvas.toDataURL('image/jpeg', 0.85).split(',')[1];
+  if (!isOpaque(image)) drawChequerBehind(context);
+  context.restore();
+  return context.canvas.toDataURL('image/jpeg', 0.85).split(',')[1];
 }

@@ -27,9 +27,13 @@ export async function view(
   const scale = Math.min(shrink, Math.max(SMALLEST_SIDE / longest, 1));
   const [width, height] = native.map((side) => Math.max(1, Math.round(side * scale)));
   const toOutput = compose(scaling(width, height), invert(toArtboard));
-  const [image, all] = await Promise.all([page.call('render', { width, height, toOutput }), page.call('objects', {})]);
-  if (image.width !== width || image.height !== height)
+  const [{ blob }, all] = await Promise.all([
+    page.call('render', { width, height, toOutput }),
+    page.call('objects', {}),
+  ]);
+  if (blob.buffer.byteLength !== width * height * 4)
     throw rejected('bad_reply', 'The page sent pixels of the wrong size.');
+  const image = new ImageData(new Uint8ClampedArray(blob.buffer), width);
   const frame = wholeOf({ width, height });
   const shown = all.filter(({ bounds }) => !isEmpty(intersect(pad(mapRect(toOutput, bounds), 0.5), frame)));
   const objects = shown.slice(-LIMITS.objectsPerView);

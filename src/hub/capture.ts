@@ -2,17 +2,15 @@ import pMap from 'p-map';
 import type { Pictures } from '../projects/pictures';
 import { encodeStrip, stripRects, type Channels, type Strip } from '../projects/png-strips';
 import { rejected } from '../protocol/errors';
-import { LIMITS } from '../protocol/limits';
+import { isWithinLimits } from '../protocol/limits';
 import type { Frame, PageArguments, PageResult } from '../protocol/page';
-import { STRIP_ROWS } from '../protocol/page-link';
+import { PIXELS_PER_TASK, STRIP_ROWS } from '../protocol/page-link';
 import { Base } from './base';
 
 export type ReadFrame = (
   args: PageArguments['readFrame'],
 ) => Promise<Omit<PageResult<'readFrame'>, 'blob'> & { blob: Uint8Array }>;
 
-/** One read covers about this many pixels, which keeps each task on the page's main thread short. */
-const PIXELS_PER_READ = 2 ** 21;
 /** Lets the page, the wire and the compressor work at once, and bounds the memory they hold. */
 const READS_AT_ONCE = 3;
 
@@ -50,7 +48,7 @@ async function readStrips(
     await Promise.all(encoding);
   }
 
-  const step = Math.ceil(PIXELS_PER_READ / (width * STRIP_ROWS));
+  const step = Math.ceil(PIXELS_PER_TASK / (width * STRIP_ROWS));
   const starts = Array.from({ length: Math.ceil((last - first) / step) }, (_, batch) => first + batch * step);
   await pMap(starts, take, { concurrency: READS_AT_ONCE });
   if (!lostAlpha && !base && fresh.size < rects.length) throw badFrame();
@@ -60,7 +58,7 @@ async function readStrips(
 /** Stores a frame as a PNG. Only what differs from `earlier` is moved and compressed. */
 export async function capture(frame: Frame, read: ReadFrame, pictures: Pictures, earlier?: Base): Promise<Base> {
   const { frameId, width, height } = frame;
-  if (width * height > LIMITS.canvasPixels) throw badFrame();
+  if (!isWithinLimits(frame)) throw badFrame();
   const fits = earlier?.picture.width === width && earlier.picture.height === height;
   const base = fits && pictures.isIntact(earlier.picture) ? earlier : undefined;
   if (base?.frameId === frameId) return base;

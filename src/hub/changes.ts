@@ -8,8 +8,6 @@ import type { Hub } from './context';
 import { checkWritable, ensureProject, storeFrame } from './revisions';
 import { PAGE_TIMEOUT_MS, type Session } from './session';
 
-/** How long the user may go on dragging or typing before the change is refused. */
-const BUSY_MS = 5000;
 /** A change may start until this long before the hub stops waiting for its answer. */
 const ANSWER_MARGIN_MS = 2000;
 const ASK_AGAIN_MS = 3000;
@@ -76,7 +74,10 @@ export async function prepareProject(hub: Hub, session: Session): Promise<string
   return projectId;
 }
 
-/** Call it in the session's order, after `prepareProject`. Until the page is told, `signal` can still cancel it. */
+/**
+ * Call it in the session's order, after `prepareProject`. Until the page is told, `signal` can still cancel it, so any
+ * wait for the user comes before.
+ */
 export async function makeChange(
   hub: Hub,
   session: Session,
@@ -86,7 +87,6 @@ export async function makeChange(
 ): Promise<object> {
   const { editId } = intent;
   const { grantId, agentId } = session.grant;
-  await session.call('whenIdle', { deadline: Date.now() + BUSY_MS });
   signal.throwIfAborted();
   checkWritable(hub, session);
   const change = { ...intent, grantId, agentId, projectId: session.entry.projectId! };

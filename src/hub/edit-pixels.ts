@@ -1,18 +1,17 @@
 // The pixels of one edit, on their way from the page to an engine and back.
 import pMap from 'p-map';
 import { paste, type Patch, type Picture } from '../engines/picture';
-import { encodeStrip, stripRects, type Strip } from '../projects/png-strips';
+import { encodeStrip, pngParts, stripRects, type Strip } from '../projects/png-strips';
 import { rejected } from '../protocol/errors';
 import { isEmpty, wholeOf, type Rect } from '../protocol/geometry';
-import { LIMITS } from '../protocol/limits';
+import { checkSize } from '../protocol/limits';
 import { maskBounds } from '../protocol/mask';
+import { PIXELS_PER_TASK } from '../protocol/page-link';
 import type { TabResult } from '../protocol/tab';
 import type { Session } from './session';
 
 export type WorkSpace = TabResult<'beginEdit'>;
 
-/** Larger reads are split, to keep each task on the page's main thread short. */
-const PIXELS_PER_READ = 2 ** 21;
 const AT_ONCE = 4;
 
 export function checkPixels(blob: Uint8Array, pixels: number): Uint8Array {
@@ -25,12 +24,10 @@ export function pagePicture(session: Session, editId: string, { width, height, m
   if (isEmpty(masked) || masked.x + masked.width > width || masked.y + masked.height > height) {
     throw rejected('bad_reply', 'The page sent a mask that does not fit its picture.');
   }
-  if (width * height > LIMITS.canvasPixels) {
-    throw rejected('canvas_too_large', `That image has more than ${LIMITS.canvasPixels / 1e6} megapixels.`);
-  }
+  checkSize({ width, height });
   async function read(rect: Rect): Promise<Uint8Array> {
     const data = new Uint8Array(rect.width * rect.height * 4);
-    const step = Math.ceil(PIXELS_PER_READ / rect.width);
+    const step = Math.ceil(PIXELS_PER_TASK / rect.width);
     const rows = Array.from({ length: Math.ceil(rect.height / step) }, (_, index) => index * step);
     const readFrom = async (row: number): Promise<void> => {
       const part = { ...rect, y: rect.y + row, height: Math.min(step, rect.height - row) };
@@ -58,4 +55,21 @@ export async function encodeResult(
     return encodeStrip(area, rgba);
   };
   return { rect, strips: await pMap(stripRects(rect), encode, { concurrency: AT_ONCE }) };
+}
+
+/** The result in the form that the page asked for. */
+export async function resultFor(
+  patches: Patch[],
+  space: WorkSpace,
+  picture: Picture,
+): Promise<{ rect: Rect; blob: Uint8Array }> {
+  if (space.output !== 'pixels') {
+    const { rect, strips } = await encodeResult(patches, space, picture);
+    return { rect, blob: Buffer.concat(pngParts(rect, strips)) };
+  }
+  const rect = maskBounds(space.mask);
+  if (rect.width * rect.height > PIXELS_PER_TASK) throw rejected('bad_reply', 'The page asked for too many pixels.');
+  const blob = new Uint8Array(rect.width * rect.height * 4);
+  paste(patches, space.mask, blob, rect);
+  return { rect, blob };
 }

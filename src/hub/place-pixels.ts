@@ -1,15 +1,14 @@
 // One edit of pixels, from the mask to the stored revision.
 import type { Patch, Picture } from '../engines/picture';
-import { pngParts } from '../projects/png-strips';
 import type { RevisionRecord } from '../projects/projects';
 import { abortable } from '../protocol/abort';
-import { wholeOf, type Rect } from '../protocol/geometry';
+import { wholeOf } from '../protocol/geometry';
 import type { Mask } from '../protocol/mask';
 import type { Frame } from '../protocol/page';
 import type { TabArguments } from '../protocol/tab';
 import { makeChange, prepareProject } from './changes';
 import type { Hub } from './context';
-import { encodeResult, pagePicture, type WorkSpace } from './edit-pixels';
+import { encodeResult, pagePicture, resultFor, type WorkSpace } from './edit-pixels';
 import type { Session } from './session';
 
 export interface PixelWork {
@@ -26,16 +25,6 @@ export interface PixelEdit {
   /** Gives patches, or a finished PNG of all of the work space. */
   compute(work: PixelWork): Promise<Patch[] | Buffer>;
   reply(space: WorkSpace): object;
-}
-
-async function pngOf(
-  result: Patch[] | Buffer,
-  space: WorkSpace,
-  picture: Picture,
-): Promise<{ rect: Rect; blob: Buffer }> {
-  if (!Array.isArray(result)) return { rect: wholeOf(space), blob: result };
-  const { rect, strips } = await encodeResult(result, space, picture);
-  return { rect, blob: Buffer.concat(pngParts(rect, strips)) };
 }
 
 /** Call it in the session's order. */
@@ -56,9 +45,11 @@ export async function placePixels(hub: Hub, session: Session, edit: PixelEdit, s
       );
     };
     const result = await abortable(edit.compute({ picture, mask: space.mask, projectId, keep }), signal);
-    const png = await pngOf(result, space, picture);
+    const staged = Array.isArray(result)
+      ? await resultFor(result, space, picture)
+      : { rect: wholeOf(space), blob: result };
     session.base?.prepare(space.bounds);
-    await session.call('stageEdit', { editId, ...png });
+    await session.call('stageEdit', { editId, ...staged });
     const commit = async (deadline: number): Promise<{ frame: Frame }> => {
       return { frame: await session.call('commitEdit', { editId, deadline }) };
     };

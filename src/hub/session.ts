@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import QuickLru from 'quick-lru';
 import { abortable, within } from '../protocol/abort';
+import type { Binary } from '../protocol/binary';
 import { fail, type TabBrushError } from '../protocol/errors';
 import type { GrantInfo, HubToBrowser } from '../protocol/hub';
 import type { Peer } from '../protocol/peer';
@@ -10,12 +11,13 @@ import type { Base } from './base';
 import type { SessionEntry } from './session-log';
 
 /** Blobs reach Node as bytes. */
-type InNode<T> = { [K in keyof T]: T[K] extends Blob ? Uint8Array : T[K] };
+type InNode<T> = { [K in keyof T]: T[K] extends Binary ? Uint8Array : T[K] };
 
 export type BrowserPeer = Pick<Peer<HubToBrowser>, 'call' | 'notify'>;
 
 export const PAGE_TIMEOUT_MS = 15_000;
 const VIEWS_KEPT = 100;
+const SHOW_MS = 80;
 
 export function pageTimeout(): TabBrushError {
   return fail(
@@ -37,6 +39,7 @@ export class Session {
   /** The ID of the `request_edit` that is running. */
   runningEdit?: string;
   readonly views = new QuickLru<string, Mapping>({ maxSize: VIEWS_KEPT });
+  private readonly unshown: Activity[] = [];
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -69,7 +72,9 @@ export class Session {
   }
 
   show(activity: Omit<Activity, 'at'>): void {
-    this.browser.notify('activity', { grantId: this.grant.grantId, activity: { ...activity, at: Date.now() } });
+    // An agent's calls come in bursts, and the news of one would hold up the next. News of an upload does not wait.
+    if (this.unshown.push({ ...activity, at: Date.now() }) === 1) setTimeout(() => this.sendActivities(), SHOW_MS);
+    if (activity.uploads) this.sendActivities();
   }
 
   /** Tells the user what is being done while it lasts, and how it went. */
@@ -82,12 +87,16 @@ export class Session {
       return result;
     } finally {
       clearTimeout(running);
-      // After the reply, which it would otherwise hold up.
-      setImmediate(() => this.show({ ...activity, state }));
+      this.show({ ...activity, state });
     }
   }
 
   end(reason: TabBrushError): void {
     this.lifetime.abort(reason);
+  }
+
+  private sendActivities(): void {
+    const activities = this.unshown.splice(0);
+    if (activities.length > 0) this.browser.notify('activities', { grantId: this.grant.grantId, activities });
   }
 }

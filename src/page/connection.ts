@@ -1,32 +1,31 @@
-import { expose } from 'comlink';
-import { attempt, fail } from '../protocol/errors';
-import { mapRect, wholeOf } from '../protocol/geometry';
+import { expose, transfer } from 'comlink';
+import type { Binary } from '../protocol/binary';
+import { attempt, fail, type Outcome } from '../protocol/errors';
 import type { Frame, PageArguments, PageCall, PageCommand, PageResult } from '../protocol/page';
 import { CONNECT_EVENT } from '../protocol/page-link';
 import { Attachment } from './attachment';
-import { drawScene } from './document/draw';
 import { describeObjects, objectMask, requireObject, shownObjects } from './document/object-list';
 import type { Scene } from './document/scene';
-import { createContext, readContext } from './document/surface';
 import { Edits } from './edit/edits';
 import { canvasById, probe } from './fabric/find';
+import { Previews } from './previews';
 import { Snapshots } from './snapshots';
 
 type Commands = { [C in PageCommand]: (args: PageArguments[C]) => PageResult<C> | Promise<PageResult<C>> };
 
-function render(scene: Scene, { toOutput, ...size }: PageArguments['render']): PageResult<'render'> {
-  const context = createContext(size);
-  const { x, y, width, height } = mapRect(toOutput, wholeOf(scene.artboard));
-  context.rect(x, y, width, height);
-  context.clip();
-  context.imageSmoothingQuality = 'medium';
-  drawScene(context, scene, toOutput);
-  return new ImageData(readContext(context, scene), size.width);
+/** How long the user may go on dragging or typing before a change is refused. */
+const BUSY_MS = 5000;
+
+/** Bytes are handed over, not copied. */
+function handOver<T>(outcome: Outcome<T>): Outcome<T> {
+  const { blob } = Object('value' in outcome && outcome.value) as { blob?: Binary };
+  return blob instanceof Uint8Array ? transfer(outcome, [blob.buffer]) : outcome;
 }
 
 /** One content script's view of the page, with at most one attached canvas. */
 class Connection {
   private readonly snapshots = new Snapshots();
+  private readonly previews = new Previews();
   private shared?: { attachment: Attachment; edits: Edits };
   private detachments = 0;
 
@@ -51,16 +50,16 @@ class Connection {
       const scene = await this.loaded();
       return objectMask(scene, requireObject(this.current.attachment.ids.sync(scene.layers), objectId));
     },
-    render: async (args) => render(await this.loaded(), args),
+    render: async (args) => this.previews.render(await this.loaded(), args),
     snapshot: () => this.snapshot(),
     readFrame: (args) => this.snapshots.frames.readFrame(args),
     beginEdit: async (args) => (await this.edits()).begin(args),
     readPixels: async (args) => (await this.edits()).readPixels(args),
-    stageEdit: async (args) => (await this.edits()).stage(args),
+    stageEdit: async (args) => (await this.edits()).stage(args).then(() => this.whenIdle()),
     commitEdit: async (args) => (await this.edits()).commit(args).then(() => this.snapshot()),
     editObject: async (args) => (await this.edits()).editObject(args).then(() => this.snapshot()),
     endEdit: (args) => this.current.edits.end(args),
-    whenIdle: async ({ deadline }) => void (await (await this.followed()).activity.whenIdle(deadline)),
+    whenIdle: () => this.whenIdle(),
     undo: async (args) => (await this.edits()).undo(args),
     redo: async () => {
       await this.loaded();
@@ -93,13 +92,19 @@ class Connection {
     return this.current.edits;
   }
 
+  private async whenIdle(): Promise<undefined> {
+    await (await this.followed()).activity.whenIdle(Date.now() + BUSY_MS);
+  }
+
   private async snapshot(): Promise<Frame> {
+    await this.snapshots.prepare((await this.loaded()).artboard);
     return this.snapshots.take(await this.loaded());
   }
 
   private detach(keepHistory: boolean): undefined {
     this.detachments++;
     this.snapshots.clear();
+    this.previews.clear();
     this.shared?.edits.dropAll();
     if (keepHistory) return;
     this.shared?.attachment.close();
@@ -111,7 +116,7 @@ class Connection {
 export function awaitConnection(): void {
   const serve = (event: Event): void => {
     const { commands } = new Connection();
-    const call: PageCall = (command, args) => attempt(() => commands[command](args));
+    const call: PageCall = (command, args) => attempt(() => commands[command](args)).then(handOver);
     expose(call, (event as MessageEvent).ports[0]);
   };
   document.addEventListener(CONNECT_EVENT, serve, { once: true });

@@ -1,3 +1,4 @@
+import { binaryOf } from '../protocol/binary';
 import { rejected } from '../protocol/errors';
 import { intersect, isEmpty, wholeOf, type Rect } from '../protocol/geometry';
 import type { Frame, PageArguments, PageResult } from '../protocol/page';
@@ -79,7 +80,7 @@ export class Frames {
       parts.push(pixels);
     }
     if (isLast) this.read.frame = frame;
-    return { strips, blob: new Blob(parts) };
+    return { strips, blob: binaryOf(parts) };
   }
 
   clear(): void {

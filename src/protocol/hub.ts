@@ -34,7 +34,7 @@ export interface HubToBrowser {
   agents(params: { agents: AgentInfo[] }): void;
   /** The command's arguments stand beside `route`. */
   tab(params: { route: Route }): unknown;
-  activity(params: { grantId: string; activity: Activity }): void;
+  activities(params: { grantId: string; activities: Activity[] }): void;
   /** Keeps the service worker from being stopped as idle, and shows the hub that it lives. */
   ping(params: object): void;
 }

@@ -1,6 +1,7 @@
 // What the page script answers. The page can forge all of it, so the content script parses each result with the schema
 // here. The page script imports only types from this file.
 import * as z from 'zod';
+import type { Binary } from './binary';
 import type { Outcome } from './errors';
 import type { Matrix, Rect, Size } from './geometry';
 import { cutLabel, LIMITS } from './limits';
@@ -14,7 +15,11 @@ const rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height:
 const matrix = z.tuple([z.number(), z.number(), z.number(), z.number(), z.number(), z.number()]);
 const isRuns = (row: number[]): boolean => row.length % 2 === 0 && row.every((x, i) => i === 0 || x > row[i - 1]);
 const mask = z.object({ top: pixel, rows: z.array(z.array(pixel).refine(isRuns)).max(LIMITS.canvasSide) });
-const blob = z.instanceof(Blob).refine(({ size }) => size <= LIMITS.pageReplyBytes);
+/** In Firefox, the page's arrays are no instances of a content script's classes. */
+const bytes = z
+  .custom<Uint8Array<ArrayBuffer>>((value) => Object.prototype.toString.call(value) === '[object Uint8Array]')
+  .refine(({ buffer }) => buffer.byteLength <= LIMITS.pageReplyBytes);
+const blob = z.union([bytes, z.instanceof(Blob).refine(({ size }) => size <= LIMITS.pageReplyBytes)]);
 /** RGBA bytes, not premultiplied, row by row. */
 const pixels = z.object({ blob });
 const nothing = z.undefined();
@@ -69,7 +74,7 @@ export const pageResults = {
   nextState: pageState,
   objects: z.array(objectInfo).max(LIMITS.objects),
   objectMask: mask,
-  render: z.custom<ImageData>((value) => value instanceof ImageData),
+  render: z.object({ blob: bytes }),
   snapshot: frame,
   readFrame: z.object({
     /** The changed columns of each changed strip. `blob` has their RGBA bytes, one strip after another. */
@@ -79,8 +84,11 @@ export const pageResults = {
   beginEdit: size.extend({
     /** `width` and `height` are the work space's: the artboard's, or those of the target image's source. */
     mask,
-    /** `patch`: the mask's bounds, transparent outside the mask. `source`: all of the work space. */
-    output: z.enum(['patch', 'source']),
+    /**
+     * `patch`: a PNG of the mask's bounds, transparent outside the mask. `pixels`: the same as RGBA bytes. `source`: a
+     * PNG of all of the work space.
+     */
+    output: z.enum(['patch', 'pixels', 'source']),
     /** Live objects that overlap the mask above the target. */
     above: z.array(objectInfo).max(LIMITS.objects),
   }),
@@ -141,15 +149,15 @@ export interface PageArguments {
   beginEdit: { editId: string; mask: Mask; target: string };
   /** A part of the work space. */
   readPixels: { editId: string; rect: Rect };
-  /** Decodes the result, a PNG of `rect` in the work space. It changes nothing. */
-  stageEdit: { editId: string; rect: Rect; blob: Blob };
+  /** Decodes the result, which covers `rect` in the work space, and then waits as `whenIdle` does. It changes nothing. */
+  stageEdit: { editId: string; rect: Rect; blob: Binary };
   /** At most once for an `editId`: checks, makes one step of history, and snapshots. */
   commitEdit: Timed & { editId: string };
   /** Says whether this edit, object edit or undo changed the canvas, and ensures that it never will from now on. */
   endEdit: { editId: string };
   editObject: Timed & { editId: string; objectId: string; changes: ObjectChanges };
-  /** Waits for the user to stop dragging or typing, and for the editor to load. Else `editor_busy` at the deadline. */
-  whenIdle: Timed;
+  /** Waits for the user to stop dragging or typing, and for the editor to load. Else `editor_busy` after a while. */
+  whenIdle: None;
   undo: Timed & { editId: string };
   /** Of the bridge history. */
   redo: None;

@@ -1,3 +1,4 @@
+import type { Binary } from './binary';
 import { attempt, fail, unwrap, type Outcome, type TabBrushError } from './errors';
 
 /** A side's methods, as a map from each name to a function from its parameters to its result. */
@@ -17,9 +18,6 @@ type Message =
   | { type: 'call'; id?: number; method: string; body: unknown }
   | { type: 'value' | 'failure' | 'progress'; id: number; body: unknown }
   | { type: 'cancel'; id: number; body?: undefined };
-
-/** Pixels are a Blob in the browser and a Uint8Array in Node. */
-export type Binary = Blob | Uint8Array;
 
 export interface Transport {
   /** Sends the parts as one binary message. */

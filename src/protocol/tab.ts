@@ -1,4 +1,5 @@
 // What the hub may ask of a shared tab, and what the content script and the background worker say to each other.
+import type { Binary } from './binary';
 import { fail, type Outcome, type TabBrushError } from './errors';
 import type { Matrix, Point, Rect, Size } from './geometry';
 import type { Mask } from './mask';
@@ -49,7 +50,7 @@ type FromPage<C extends keyof PageArguments> = { [K in C]: (args: PageArguments[
 
 export interface TabCommands extends FromPage<(typeof FORWARDED)[number] | 'commitEdit' | 'endEdit'> {
   state(args: object): PageState & { owner: Owner };
-  render(args: PageArguments['render']): { blob: Blob };
+  render(args: PageArguments['render']): { blob: Binary };
   select(args: SelectArguments): { bounds: Rect; artboard: Size; replaced: Owner };
   view(args: { region?: Rect; space: Space; grid?: boolean }): ViewResult;
   /** Takes the mask as it is now or, with `whole`, all of the artboard. `bounds` are that mask's. */

@@ -2,7 +2,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { exactly, FILL, inApp, MAGENTA, objectsOf, pixelRegion, serve, shareFabric } from '../pages/open';
 import { useHarness } from '../support/harness';
-import { difference, photo, pixelAt } from '../support/pixels';
+import { difference, photo, pixelAt, readPixels } from '../support/pixels';
 
 const harness = useHarness();
 
@@ -143,6 +143,56 @@ test('a blurred image refuses new pixels, which would spread, and nothing change
   await tab.call('select_region', SELECTION);
   expect(await tab.failure('request_edit', { operation: 'remove' })).toMatchObject({ reason: 'cannot_composite' });
   expect(difference(before, await tab.exportPixels()).count).toBe(0);
+});
+
+test.each([0, 20])('an image turned %i° that its class draws twice refuses new pixels', async (angle) => {
+  const tab = await sharePoster(6, { angle });
+  await inApp(tab.page, ({ photo }) => {
+    const draw = photo._render;
+    photo._render = function (context) {
+      context.translate(-250, 0);
+      draw.call(this, context);
+      context.translate(250, 0);
+      context.clip(new Path2D('M-100 -200h356v400h-356z'));
+      draw.call(this, context);
+    };
+  });
+  const before = await tab.exportPixels();
+  await tab.call('select_region', SELECTION);
+  expect(await tab.failure('request_edit', FILL)).toMatchObject({ reason: 'cannot_composite', applied: false });
+  expect(difference(before, await tab.exportPixels()).count).toBe(0);
+});
+
+test('an edit of all that shows works on the shadow of an object that lies far away', async () => {
+  const tab = await sharePoster(6);
+  await inApp(tab.page, (app) => {
+    const shadow = new app.fabric.Shadow({ color: 'blue', offsetX: 350, offsetY: 260 });
+    app.add(app.make('Rect', { left: 10, top: 10, width: 80, height: 60, shadow }));
+    app.add(app.make('Rect', { left: 372, top: 282, width: 2, height: 2 }));
+  });
+  await tab.edit(SELECTION, { operation: 'adjust', brightness: 0.01, target: 'all' });
+  const [red, , blue] = pixelAt(await tab.exportPixels(), 410, 300);
+  expect(blue - red).toBeGreaterThan(240);
+});
+
+test('each view shows only what is there now, and transparency as a chequer', async () => {
+  const tab = await shareFabric(harness, 7, (app) => {
+    app.mount();
+    app.add(app.make('Rect', { width: 800, height: 600, fill: 'red' }));
+  });
+  const view = async (args) => {
+    const { content } = await tab.agent.answer('view', { sessionId: tab.sessionId, ...args });
+    return readPixels(Buffer.from(content[1].data, 'base64'));
+  };
+  await inApp(tab.page, (app) => app.modify(app.canvas.item(0), { left: 400 }));
+  const first = await view();
+  expect([6, 18].map((x) => Math.round(pixelAt(first, x, 6)[1] / 17))).toEqual([13, 15]);
+  await inApp(tab.page, (app) => app.modify(app.canvas.item(0), { left: 0 }));
+  await tab.call('select_region', SELECTION);
+  expect(pixelAt(await view({ grid: true }), 30, 30)[1]).toBeLessThan(10);
+  await tab.call('select_region', { ...SELECTION, mode: 'subtract' });
+  await inApp(tab.page, (app) => app.modify(app.canvas.item(0), { left: 400 }));
+  expect(difference(first, await view()).count).toBe(0);
 });
 
 test('a translucent background keeps its alpha', async () => {

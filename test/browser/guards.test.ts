@@ -133,7 +133,9 @@ describe('a shared page', () => {
       ],
       ['beginEdit', `({ value: { ...value, mask: { top: 0, rows: Array(32767).fill([0, 32767]) } } })`, 'bad_reply'],
       ['readPixels', `({ value: { blob: new Blob(['short']) } })`, 'bad_reply'],
-      ['render', `({ value: new ImageData(1, 1) })`, 'bad_reply'],
+      ['readPixels', `({ value: { blob: new Uint8Array(3) } })`, 'bad_reply'],
+      ['readPixels', `({ value: { blob: { buffer: { byteLength: 0 }, length: 60000 } } })`, 'bad_reply'],
+      ['render', `({ value: { blob: new Uint8Array(4) } })`, 'bad_reply'],
     ];
     for (const [command, lie, reason] of lies) {
       await tab.page.evaluate(`window.forge = { ${command}: (value) => ${lie} }`);

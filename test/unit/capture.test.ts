@@ -8,6 +8,7 @@ import { crop } from '../../src/engines/picture';
 import { capture } from '../../src/hub/capture';
 import { Frames } from '../../src/page/frames';
 import { Pictures } from '../../src/projects/pictures';
+import { bufferOf } from '../../src/protocol/binary';
 import { readPixels } from '../support/pixels';
 
 const folder = mkdtempSync(join(tmpdir(), 'tabbrush-capture-'));
@@ -19,8 +20,9 @@ function store(frames, raster, base?, { onBytes, changed } = {}) {
   const getImageData = (x, y, width, height) => ({ data: crop(raster, { x, y, width, height }) });
   const read = async (args) => {
     const { strips, blob } = frames.readFrame(args);
-    onBytes?.(blob.size);
-    return { strips, blob: new Uint8Array(await blob.arrayBuffer()) };
+    const bytes = new Uint8Array(await bufferOf(blob));
+    onBytes?.(bytes.length);
+    return { strips, blob: bytes };
   };
   return capture(frames.hold({ canvas: raster, getImageData }, changed), read, pictures, base);
 }

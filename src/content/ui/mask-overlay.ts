@@ -8,6 +8,7 @@ import {
   scaling,
   translation,
   wholeOf,
+  wholePixels,
   type Rect,
 } from '../../protocol/geometry';
 import { combineMasks, forEachRun, growMask, isEmptyMask, maskBounds, type Mask } from '../../protocol/mask';
@@ -18,11 +19,6 @@ import { projectMask } from './project-mask';
 
 /** The user's selection and the agent's differ in colour, so that a replaced one is noticed. */
 export const TINTS = { user: 'rgb(255 176 32 / 0.42)', agent: 'rgb(124 92 255 / 0.36)' };
-
-function onWholePixels({ x, y, width, height }: Rect): Rect {
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  return { x: left, y: top, width: Math.ceil(x + width) - left, height: Math.ceil(y + height) - top };
-}
 
 /** Draws the mask in device pixels, on a canvas no larger than the part of it that is on screen. */
 export class MaskOverlay {
@@ -39,7 +35,7 @@ export class MaskOverlay {
     const line = Math.max(1, Math.round(ratio));
     const shown = intersect(mapRect(scaling(ratio), visible), pad(mapRect(toDevice, maskBounds(mask)), 2 * line));
     const isBlank = isEmptyMask(mask) || isEmpty(shown) || !toDevice.every(Number.isFinite);
-    const area = isBlank ? wholeOf({ width: 0, height: 0 }) : onWholePixels(shown);
+    const area = isBlank ? wholeOf({ width: 0, height: 0 }) : wholePixels(shown);
     Object.assign(this.element, { width: area.width, height: area.height });
     place(this.element, mapRect(scaling(1 / ratio), area));
     if (isBlank) return;

@@ -17,6 +17,7 @@ export function editObject(call: Call, args: ToolArguments<'edit_object'>): Prom
   return inTurn(call, () =>
     session.showing({ action: 'edit_object' }, async () => {
       await prepareProject(hub, session);
+      await session.call('whenIdle', {});
       const record = { kind: 'edit', agent: agent.name, operation: 'edit_object', arguments: changes } as const;
       const commit = async (deadline: number): Promise<{ frame: Frame }> => {
         return { frame: await session.call('editObject', { editId, deadline, objectId, changes, space }) };

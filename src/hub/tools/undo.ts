@@ -8,6 +8,7 @@ export function undo(call: Call): Promise<object> {
   return inTurn(call, () =>
     session.showing({ action: 'undo' }, async () => {
       await prepareProject(hub, session);
+      await session.call('whenIdle', {});
       const intent = { editId, reply: { undone: true, changed: true, undid: 'unknown' } };
       const commit = async (deadline: number): Promise<{ reply: object }> => {
         return { reply: await session.call('undo', { editId, deadline }) };

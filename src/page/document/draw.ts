@@ -1,14 +1,15 @@
 // Draws the document with the objects' own `render`. Fabric's canvas-level render is avoided, because it fires the
 // events on which editors draw rulers and guides.
-import { compose, mapRect, translation, wholeOf, type Matrix, type Rect, type Size } from '../../protocol/geometry';
+import { compose, intersect, isEmpty, mapRect, pad, translation, wholeOf } from '../../protocol/geometry';
+import type { Matrix, Rect, Size } from '../../protocol/geometry';
 import { isWithinLimits } from '../../protocol/limits';
 import { isImage } from '../fabric/images';
-import { childrenOf, familyOf, lineageOf, typeOf } from '../fabric/objects';
+import { boundsIn, childrenOf, familyOf, lineageOf, typeOf } from '../fabric/objects';
 import type { Context, FabricCanvas, FabricObject } from '../fabric/types';
 import { withOverrides, type Overrides } from '../overrides';
 import { evenImage } from './even-image';
 import type { Scene } from './scene';
-import { createContext, readContext } from './surface';
+import { createContext, ONE_PIXEL, readContext } from './surface';
 
 /** Which part of the document to draw. By default, all of it. */
 export interface Part {
@@ -17,6 +18,8 @@ export interface Part {
   /** This object alone, as its groups show it. */
   only?: FabricObject;
 }
+
+const LEAST_MARGIN = 64;
 
 const NO_CACHE = {
   _cacheCanvas: undefined,
@@ -133,9 +136,29 @@ export function drawScene(context: Context, scene: Scene, fromArtboard: Matrix, 
   });
 }
 
+/**
+ * The scene without the layers that lie far from `rect`. Fabric skips what is off screen by its bare bounds. This leaves
+ * a wide margin, for mitres and for classes that draw beyond their box.
+ */
+export function sceneNear(scene: Scene, rect: Rect, kept?: FabricObject): Scene {
+  const mayReach = (object: FabricObject): boolean => {
+    if (object === kept || object.shadow || blends(object)) return true;
+    const bounds = boundsIn(scene.artboard.fromScene, object);
+    return !isEmpty(intersect(pad(bounds, Math.max(bounds.width, bounds.height) + LEAST_MARGIN), rect));
+  };
+  return { ...scene, layers: scene.layers.filter((layer) => familyOf(layer).some(mayReach)) };
+}
+
 /** The RGBA bytes of a rectangle of the artboard. */
 export function readScene(scene: Scene, rect: Rect, part?: Part): Uint8ClampedArray<ArrayBuffer> {
   const context = createContext(rect);
-  drawScene(context, scene, translation(-rect.x, -rect.y), part);
+  drawScene(context, part?.only ? scene : sceneNear(scene, rect, part?.upTo), translation(-rect.x, -rect.y), part);
   return readContext(context, scene);
+}
+
+/** The browser refuses to read a canvas once anything foreign was drawn on it, even outside its one pixel. */
+export function checkReadable(scene: Scene): void {
+  const context = createContext(ONE_PIXEL);
+  drawScene(context, scene, translation(1, 1));
+  readContext(context, scene);
 }

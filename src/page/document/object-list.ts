@@ -1,5 +1,5 @@
 import { rejected } from '../../protocol/errors';
-import { compose, intersect, isEmpty, pad, wholeOf, type Rect } from '../../protocol/geometry';
+import { compose, intersect, isEmpty, pad, wholeOf, wholePixels, type Rect } from '../../protocol/geometry';
 import { checkSize, LIMITS } from '../../protocol/limits';
 import { combineMasks, EMPTY_MASK, maskOfRows, type Mask } from '../../protocol/mask';
 import type { ObjectInfo } from '../../protocol/page';
@@ -10,11 +10,6 @@ import type { FabricObject } from '../fabric/types';
 import { readScene } from './draw';
 import type { ObjectIds } from './object-ids';
 import type { Scene } from './scene';
-
-export function wholePixels({ x, y, width, height }: Rect): Rect {
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  return { x: left, y: top, width: Math.ceil(x + width) - left, height: Math.ceil(y + height) - top };
-}
 
 function shownFamily(object: FabricObject): FabricObject[] {
   return object.visible ? [object, ...childrenOf(object).flatMap(shownFamily)] : [];

@@ -2,14 +2,29 @@
 import { rejected } from '../../protocol/errors';
 import type { Size } from '../../protocol/geometry';
 import { checkSize } from '../../protocol/limits';
+import { PIXELS_PER_TASK } from '../../protocol/page-link';
 import { familyOf } from '../fabric/objects';
 import type { Context } from '../fabric/types';
+import { sleep } from '../wait';
 import type { Scene } from './scene';
+
+export const ONE_PIXEL = { width: 1, height: 1 };
 
 export function createContext(size: Size): Context {
   checkSize(size);
   const canvas = Object.assign(document.createElement('canvas'), { width: size.width, height: size.height });
   return canvas.getContext('2d', { willReadFrequently: true }) as Context;
+}
+
+/** A large canvas takes long to get its memory, which this does in a task of its own. */
+export async function allocateContext(size: Size): Promise<Context> {
+  const context = createContext(size);
+  if (size.width * size.height <= PIXELS_PER_TASK) return context;
+  // The browser allocates nothing until something is both drawn and read.
+  context.clearRect(0, 0, 1, 1);
+  context.getImageData(0, 0, 1, 1);
+  await sleep(1);
+  return context;
 }
 
 /** The address of an image or pattern that the browser will not let the page read. */

@@ -1,10 +1,11 @@
+import { binaryOf } from '../../protocol/binary';
 import { fail, rejected } from '../../protocol/errors';
 import { wholeOf } from '../../protocol/geometry';
 import { checkSize } from '../../protocol/limits';
 import { clipMask, isEmptyMask } from '../../protocol/mask';
 import type { PageArguments, PageResult } from '../../protocol/page';
 import type { Attachment } from '../attachment';
-import { readScene } from '../document/draw';
+import { checkReadable } from '../document/draw';
 import { describeObjects, requireObject } from '../document/object-list';
 import type { Scene } from '../document/scene';
 import type { Step } from '../editors/editor';
@@ -21,11 +22,6 @@ interface RunningEdit {
   placement: Placement;
   geometryId: string;
   staged?: (scene: Scene) => Step;
-}
-
-/** The browser refuses to read a canvas once anything foreign was drawn on it, even outside its one pixel. */
-function checkReadable(scene: Scene): void {
-  readScene(scene, { x: -1, y: -1, width: 1, height: 1 });
 }
 
 /** Every change that an agent makes to the canvas. Each `editId` changes it at most once, and never after its end. */
@@ -73,7 +69,7 @@ export class Edits {
   }
 
   readPixels({ editId, rect }: PageArguments['readPixels']): PageResult<'readPixels'> {
-    return { blob: new Blob([this.find(editId).placement.read(this.attachment.scene(), rect)]) };
+    return { blob: binaryOf([this.find(editId).placement.read(this.attachment.scene(), rect)]) };
   }
 
   async stage({ editId, rect, blob }: PageArguments['stageEdit']): Promise<undefined> {

@@ -1,3 +1,4 @@
+import type { Binary } from '../../protocol/binary';
 import { rejected, type TabBrushError } from '../../protocol/errors';
 import type { Rect } from '../../protocol/geometry';
 import type { PageResult } from '../../protocol/page';
@@ -13,7 +14,7 @@ export interface Placement {
   workSpace: Omit<PageResult<'beginEdit'>, 'above'>;
   read(scene: Scene, rect: Rect): Uint8ClampedArray<ArrayBuffer>;
   /** Decodes the result. The function it gives checks that the edit still fits, and changes nothing either. */
-  stage(scene: Scene, rect: Rect, png: Blob): Promise<(scene: Scene) => Step>;
+  stage(scene: Scene, rect: Rect, result: Binary): Promise<(scene: Scene) => Step>;
 }
 
 export function canvasChanged(): TabBrushError {

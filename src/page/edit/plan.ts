@@ -1,11 +1,11 @@
 // Decides where an edit's pixels go: into an image's source, where they follow it, or onto a patch above a layer.
 import { rejected } from '../../protocol/errors';
-import { intersect, isEmpty, mapRect, wholeOf } from '../../protocol/geometry';
+import { intersect, isEmpty, mapRect, wholeOf, wholePixels } from '../../protocol/geometry';
 import { clipMask, combineMasks, isEmptyMask, maskArea, maskBounds, type Mask } from '../../protocol/mask';
 import { rectMask } from '../../protocol/shapes';
 import { covers } from '../document/artboard';
 import { readScene } from '../document/draw';
-import { shownObjects, wholePixels } from '../document/object-list';
+import { shownObjects } from '../document/object-list';
 import type { Scene } from '../document/scene';
 import { activeFilters, isImage, isPatch, isPhoto, sourceWindow } from '../fabric/images';
 import { boundsIn, isLocked, lineageOf, parentOf, rootOf } from '../fabric/objects';

@@ -5,6 +5,7 @@ import {
   mapPoint,
   mapRect,
   pad,
+  wholePixels,
   type Matrix,
   type Rect,
   type Size,
@@ -20,7 +21,6 @@ import {
   maskToBitmap,
   type Mask,
 } from '../../protocol/mask';
-import { wholePixels } from '../document/object-list';
 
 /** A sampling weight below this cannot change an 8-bit value. */
 const EPSILON = 0.001;

@@ -1,13 +1,15 @@
 // An edit in an image's own pixels, so that it follows every move, crop and filter of that image.
+import { bufferOf, type Binary } from '../../protocol/binary';
 import { rejected } from '../../protocol/errors';
-import { compose, wholeOf, type Matrix, type Rect } from '../../protocol/geometry';
+import { compose, type Matrix, type Rect } from '../../protocol/geometry';
 import { checkSize } from '../../protocol/limits';
-import { combineMasks, forEachRun, isEmptyMask, maskOfRect, type Mask } from '../../protocol/mask';
-import { needsOwnCanvas, readScene } from '../document/draw';
+import { forEachRun, isEmptyMask, maskBounds, type Mask } from '../../protocol/mask';
+import { PIXELS_PER_TASK } from '../../protocol/page-link';
+import { needsOwnCanvas } from '../document/draw';
 import { mipFactor } from '../document/even-image';
 import type { Picture } from '../document/picture';
 import type { Scene } from '../document/scene';
-import { createContext, readContext } from '../document/surface';
+import { createContext, allocateContext, readContext } from '../document/surface';
 import {
   createImage,
   isImage,
@@ -21,7 +23,7 @@ import {
 import { lineageOf, rootOf } from '../fabric/objects';
 import type { Context, FabricImage, Source } from '../fabric/types';
 import { own, ownContext, paintsOn } from '../own-canvases';
-import { areEqualIn } from './masked';
+import { checkContained } from './contained';
 import { canvasChanged, type Locate, type Placement } from './placement';
 import { shrinkMask, sourceMask } from './source-mask';
 
@@ -32,16 +34,16 @@ function replacing(next: Source): Versions {
   return ({ _originalElement: previous }) => ({ edited: () => next, original: () => previous });
 }
 
-function copyOf(source: Source): Context {
-  const context = createContext(sizeOf(source));
+function copyOf(source: Source, context = createContext(sizeOf(source))): Context {
   context.drawImage(source, 0, 0);
   return context;
 }
 
 /** With `reuse`, it copies the source once, and from then on keeps only the rectangle that each edit touches. */
-function painting(source: Source, patch: ImageBitmap, mask: Mask, rect: Rect, reuse: boolean): Versions {
+async function painting(source: Source, patch: ImageBitmap, mask: Mask, rect: Rect, reuse: boolean): Promise<Versions> {
   // An image's pixels cannot change meanwhile, so it is copied now, which shortens the commit's task.
-  const early = source instanceof HTMLImageElement ? copyOf(source) : undefined;
+  const isFixed = source instanceof HTMLImageElement;
+  const early = isFixed ? copyOf(source, await allocateContext(sizeOf(source))) : undefined;
   return ({ _originalElement: previous }) => {
     const context = ownContext(previous) ?? early ?? copyOf(previous);
     const { canvas } = context;
@@ -108,6 +110,10 @@ export function sourcePlacement(
     );
   }
   const isPainted = takesPaint(start, target);
+  const { width, height } = maskBounds(editable);
+  const isRaw = isPainted && width * height <= PIXELS_PER_TASK;
+  const decode = async (result: Binary): Promise<ImageBitmap> =>
+    createImageBitmap(isRaw ? new ImageData(new Uint8ClampedArray(await bufferOf(result)), width) : new Blob([result]));
 
   const find = (scene: Scene): FabricImage => {
     const image = locate();
@@ -117,17 +123,17 @@ export function sourcePlacement(
   };
 
   return {
-    workSpace: { ...size, mask: editable, output: isPainted ? 'patch' : 'source' },
+    workSpace: { ...size, mask: editable, output: isRaw ? 'pixels' : isPainted ? 'patch' : 'source' },
     read(scene, rect) {
       const context = createContext(rect);
       context.drawImage(find(scene)._originalElement, -rect.x, -rect.y);
       return readContext(context, scene);
     },
-    async stage(now, rect, png) {
+    async stage(now, rect, result) {
       const { canvas, editor } = now;
       const versions = isPainted
-        ? painting(find(now)._originalElement, await createImageBitmap(png), editable, rect, !!editor.neverSerializes)
-        : replacing((await createImage(canvas, png, size))._originalElement);
+        ? await painting(find(now)._originalElement, await decode(result), editable, rect, !!editor.neverSerializes)
+        : replacing((await createImage(canvas, result, size))._originalElement);
       return (scene) => {
         const image = find(scene);
         const { edited, original } = versions(image);
@@ -136,31 +142,9 @@ export function sourcePlacement(
           picture.adopt(image._originalElement);
         };
         const revert = (): void => setSource(image, original());
-        // An aligned, plain source cannot leak, and is the common case on a large photograph.
-        if (!isPlain(image, matrix)) checkContained(scene, mask, apply, revert);
+        checkContained(scene, mask, image, matrix, { apply, revert });
         return { kind: 'modify', target: rootOf(image), apply, revert };
       };
     },
   };
-}
-
-function isPlain(image: FabricImage, matrix: Matrix): boolean {
-  const isAligned = matrix.every(Number.isInteger) && matrix.slice(0, 4).filter(Boolean).map(Math.abs).join() === '1,1';
-  return isAligned && image._element === image._originalElement && !lineageOf(image).some(needsOwnCanvas);
-}
-
-/** Tries the edit out, since an editor's own filters and classes can draw an image in any way. */
-function checkContained(scene: Scene, mask: Mask, apply: () => void, revert: () => void): void {
-  const rect = wholeOf(scene.artboard);
-  const before = readScene(scene, rect);
-  apply();
-  try {
-    if (areEqualIn(combineMasks(maskOfRect(rect), mask, 'subtract'), rect, before, readScene(scene, rect))) return;
-  } finally {
-    revert();
-  }
-  throw rejected(
-    'cannot_composite',
-    'The way this editor draws that image would spread the edit outside the selection. Use target "all" to cover it.',
-  );
 }

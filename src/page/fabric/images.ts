@@ -1,3 +1,4 @@
+import type { Binary } from '../../protocol/binary';
 import { rejected } from '../../protocol/errors';
 import { compose, intersect, scaling, translation, wholeOf } from '../../protocol/geometry';
 import type { Matrix, Rect, Size } from '../../protocol/geometry';
@@ -45,7 +46,7 @@ export function sourceKey(source: Source): string {
   return setSourceKey(source, `${kind} ${src.length} ${hash} ${src.slice(-48)}`);
 }
 
-export function markAsPatch(png: Blob): Blob {
+export function markAsPatch(png: Binary): Blob {
   return new Blob([png.slice(0, PNG_HEADER_BYTES), PATCH_CHUNK, png.slice(PNG_HEADER_BYTES)]);
 }
 
@@ -89,7 +90,7 @@ export function setSource(image: FabricImage, source: Source): void {
   markChanged(image);
 }
 
-function dataUrlOf(png: Blob): Promise<string> {
+function dataUrlOf(png: Binary): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result as string);
@@ -119,7 +120,7 @@ function enliven(canvas: FabricCanvas, objects: object[]): Promise<FabricObject[
 }
 
 /** An image of the page's own class, not yet on the canvas. Its `src` is a `data:` URL, so that it can be saved. */
-export async function createImage(canvas: FabricCanvas, png: Blob, { width, height }: Size): Promise<FabricImage> {
+export async function createImage(canvas: FabricCanvas, png: Binary, { width, height }: Size): Promise<FabricImage> {
   const saved = { type: 'image', src: await dataUrlOf(png), width, height, filters: [] };
   const [image] = await enliven(canvas, [saved]).catch(() => []);
   if (isImage(image) && sizeOf(image._originalElement).width === width) return image;

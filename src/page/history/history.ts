@@ -178,7 +178,7 @@ export class History {
 
   /** Gives back what the editor's reload rounded, dropped or took too much. It saves again only for the last. */
   private mend(wanted: Snapshot): void {
-    const { canvas, editor } = this.host;
+    const { editor } = this.host;
     const now = this.take();
     const apply = (): unknown => restoreSnapshot(this.host.scene(), now, wanted);
     const target = [...wanted.layers.values()].at(-1)?.object;
@@ -192,7 +192,6 @@ export class History {
       };
       void (editor.history ?? this.recorder).commit(step);
     }
-    canvas.renderAll();
     this.timeline.now.snapshot = this.take();
   }
 

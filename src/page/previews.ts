@@ -1,0 +1,32 @@
+import { invert, isSameSize, mapRect, wholeOf } from '../protocol/geometry';
+import type { PageArguments, PageResult } from '../protocol/page';
+import { drawScene, sceneNear } from './document/draw';
+import type { Scene } from './document/scene';
+import { createContext, readContext } from './document/surface';
+import type { Context } from './fabric/types';
+
+/** Small renders of the artboard, which are only looked at. */
+export class Previews {
+  /** Kept from one to the next, since fresh memory costs as much as the drawing. */
+  private last?: Context;
+
+  render(scene: Scene, { toOutput, ...size }: PageArguments['render']): PageResult<'render'> {
+    const { last } = this;
+    const context = last && isSameSize(last.canvas, size) ? last : createContext(size);
+    // The canvas is kept only once it has proved readable, since a tainted one stays so.
+    this.last = undefined;
+    context.reset();
+    const { x, y, width, height } = mapRect(toOutput, wholeOf(scene.artboard));
+    context.rect(x, y, width, height);
+    context.clip();
+    context.imageSmoothingQuality = 'medium';
+    drawScene(context, sceneNear(scene, mapRect(invert(toOutput), wholeOf(size))), toOutput);
+    const blob = new Uint8Array(readContext(context, scene).buffer);
+    this.last = context;
+    return { blob };
+  }
+
+  clear(): void {
+    this.last = undefined;
+  }
+}

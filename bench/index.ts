@@ -4,7 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from '../scripts/stage/paths';
 
-const MAIN = ['tools', 'peers', 'scale', 'file-center'];
+const MAIN = ['tools', 'peers', 'stalls', 'scale', 'file-center'];
 /** These take long, or need G'MIC, OpenCV or a folder of photographs. */
 const ON_REQUEST = ['remove', 'subject', 'soak'];
 

@@ -1,11 +1,9 @@
 // TabBrush beside Playwright MCP and chrome-devtools-mcp, on the same editor and photographs. The peers get a page that
 // exposes its editor, and change and save the picture in a single call.
-import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { button, inPopup } from '../scripts/stage/browser';
-import { PROGRAM, ROOT } from '../scripts/stage/paths';
-import { EDITOR_PAGE } from '../scripts/stage/site';
+import { PROGRAM } from '../scripts/stage/paths';
 import { medianOf, medianTime, restedTime, Table, time } from './support/measure';
 import { connect, PEER_KINDS, PeerTool, type PeerKind } from './support/peer-tools';
 import { colourOf, photograph, regionOf, SIZES, type Megapixels } from './support/photographs';
@@ -102,12 +100,10 @@ function fill(run: number): string {
 }
 
 async function measurePeer(studio: Studio, kind: PeerKind, photos: Map<Megapixels, Buffer>): Promise<void> {
-  const html = readFileSync(join(ROOT, EDITOR_PAGE), 'utf8').replace('new tui.', 'window.editor = new tui.');
-  const exposed = studio.site.put('/exposed.html', html, 'text/html');
   const peer = await PeerTool.start(kind);
   let files = 0;
   async function load(photo: Buffer, megapixels: Megapixels): Promise<void> {
-    await peer.call(kind.navigate(exposed + new URL(studio.editorUrl(photo)).search));
+    await peer.call(kind.navigate(studio.editorUrl(photo, { exposed: true })));
     await peer.evaluate(`
       window.canvas = editor._graphics.getCanvas();
       while (canvas.width !== ${SIZES[megapixels][0]}) await new Promise((done) => setTimeout(done, 50));`);

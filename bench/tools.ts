@@ -38,14 +38,6 @@ const OPERATIONS: Record<string, (run: number) => Json> = {
   remove: () => ({}),
 };
 
-/** Starts to watch the page's main thread, and returns a way to read its longest task. Tasks under 50 ms go unseen. */
-async function watchTasks(page: Page): Promise<() => Promise<number>> {
-  await page.evaluate(`window.longest = 0;
-    new PerformanceObserver((list) => (longest = Math.max(longest, ...list.getEntries().map((task) => task.duration))))
-      .observe({ type: 'longtask' })`);
-  return () => page.evaluate('longest') as Promise<number>;
-}
-
 /** Gives the page a promise, `noted`, of the time at which the condition comes true. */
 async function noteWhen(page: Page, condition: string): Promise<void> {
   await page.evaluate(`void (window.noted = new Promise((done) => new MutationObserver((_, observer) =>
@@ -86,7 +78,6 @@ async function measureTools(studio: Studio, megapixels: Megapixels, isHidden: bo
   const column = `${megapixels} MP${isHidden ? ', hidden' : ''}`;
   const page = await studio.openEditor(await photograph(megapixels, Number(isHidden)));
   await sleep(1000);
-  const longestTask = await watchTasks(page);
   const tools = await shareTimed(studio, page, column);
   const cover = isHidden ? await studio.browser.newPage() : undefined;
   const set = (row: string, value: number): void => table.set(row, column, value);
@@ -107,7 +98,6 @@ async function measureTools(studio: Studio, megapixels: Megapixels, isHidden: bo
   set('undo', await medianTime(RUNS, () => tools('undo')));
   set('export, after an undo', await medianOf(RUNS, () => tools('undo').then(() => time(() => tools('export')))));
   set('export, nothing changed', await medianTime(RUNS, () => tools('export')));
-  set("The page's longest task (0: under 50)", await longestTask());
   if (!isHidden) set('Brush, for each move', await brushTime(page, tools));
   await Promise.all([page.close(), cover?.close()]);
 }

@@ -8,16 +8,12 @@ import { checkSize } from '../protocol/limits';
 import { maskBounds } from '../protocol/mask';
 import { PIXELS_PER_TASK } from '../protocol/page-link';
 import type { TabResult } from '../protocol/tab';
+import { readInBands } from './read-pixels';
 import type { Session } from './session';
 
 export type WorkSpace = TabResult<'beginEdit'>;
 
 const AT_ONCE = 4;
-
-export function checkPixels(blob: Uint8Array, pixels: number): Uint8Array {
-  if (blob.length !== pixels * 4) throw rejected('bad_reply', 'The page sent pixels of the wrong size.');
-  return blob;
-}
 
 export function pagePicture(session: Session, editId: string, { width, height, mask }: WorkSpace): Picture {
   const masked = maskBounds(mask);
@@ -25,18 +21,10 @@ export function pagePicture(session: Session, editId: string, { width, height, m
     throw rejected('bad_reply', 'The page sent a mask that does not fit its picture.');
   }
   checkSize({ width, height });
-  async function read(rect: Rect): Promise<Uint8Array> {
-    const data = new Uint8Array(rect.width * rect.height * 4);
-    const step = Math.ceil(PIXELS_PER_TASK / rect.width);
-    const rows = Array.from({ length: Math.ceil(rect.height / step) }, (_, index) => index * step);
-    const readFrom = async (row: number): Promise<void> => {
-      const part = { ...rect, y: rect.y + row, height: Math.min(step, rect.height - row) };
-      const { blob } = await session.call('readPixels', { editId, rect: part });
-      data.set(checkPixels(blob, part.width * part.height), row * rect.width * 4);
-    };
-    await pMap(rows, readFrom, { concurrency: AT_ONCE });
-    return data;
-  }
+  const read = (rect: Rect): Promise<Uint8Array> =>
+    readInBands(rect, (top, rows) =>
+      session.call('readPixels', { editId, rect: { ...rect, y: rect.y + top, height: rows } }),
+    );
   return { width, height, read };
 }
 

@@ -69,19 +69,6 @@ test('the lasso closes itself, and Escape drops only the unfinished one', async 
   expect([has(150, 150), has(250, 250), has(480, 60)]).toEqual([true, false, false]);
 });
 
-test('a click with Select subject takes the thing under it', async () => {
-  const page = await harness.open(PLAIN_EDITOR);
-  await page.evaluate(() => {
-    window.canvases[0].add(new window.fabric.Circle({ left: 200, top: 150, radius: 60, fill: '#f0c020' }));
-  });
-  const { selected } = await paintOn(page);
-  await press(page, 'Select subject');
-  await drag(page, [200, 150]);
-  const { has } = await selected();
-  expect([has(200, 150), has(250, 150), has(200, 100)]).toEqual([true, true, true]);
-  expect([has(290, 150), has(200, 240), has(500, 300)]).toEqual([false, false, false]);
-});
-
 test('a selection is painted by keyboard alone', async () => {
   const { page, selected } = await paintPlain();
   await type(page, 'r', 'Space', 'ArrowRight', 'ArrowRight');

@@ -10,6 +10,8 @@ export interface Outline extends Size {
   values: Float32Array;
 }
 
+export const SURE = 0.99;
+
 /** Labels, softened over their neighbours, so that there is a band of doubt around their edge. */
 export function outlineOf(labels: Uint8Array, { width, height }: Size, rect: Rect): Outline {
   const values = new Float32Array(labels.length);
@@ -22,6 +24,20 @@ export function outlineOf(labels: Uint8Array, { width, height }: Size, rect: Rec
     }
   }
   return { rect, width, height, values };
+}
+
+/** For each cell, 1 or -1 if it and the three to its right and below are all surely inside or outside, or else 0. */
+function sureSquares({ values, width, height }: Outline): Int8Array {
+  const sure = new Int8Array(values.length);
+  for (let y = 0, at = 0; y < height; y++) {
+    const down = y < height - 1 ? width : 0;
+    for (let x = 0; x < width; x++, at++) {
+      const right = x < width - 1 ? at + 1 : at;
+      if (Math.min(values[at], values[right], values[at + down], values[right + down]) >= SURE) sure[at] = 1;
+      else if (Math.max(values[at], values[right], values[at + down], values[right + down]) <= -SURE) sure[at] = -1;
+    }
+  }
+  return sure;
 }
 
 /**
@@ -38,12 +54,17 @@ export function refine(image: Raster, rect: Rect, outline: Outline, trust: numbe
 
   const labels = new Uint8Array(width * height);
   const open: number[] = [];
+  // Most pixels lie between cells that agree, where there is nothing to interpolate.
+  const cellOf = (place: number, count: number): number => Math.max(0, Math.min(count - 1, Math.floor(place - 0.5)));
+  const columns = Int32Array.from({ length: width }, (_, x) => cellOf(left + (x + 0.5) * stepX, outline.width));
+  const sure = sureSquares(outline);
   for (let y = 0, pixel = 0; y < height; y++) {
+    const row = cellOf(top + (y + 0.5) * stepY, outline.height) * outline.width;
     for (let x = 0; x < width; x++, pixel++) {
       if (data[pixel * 4 + 3] === 0) continue;
-      const value = valueAt(x, y);
+      const value = sure[row + columns[x]] || valueAt(x, y);
       if (value > 0) labels[pixel] = 1;
-      if (Math.abs(value) < 0.99) open.push(pixel);
+      if (Math.abs(value) < SURE) open.push(pixel);
     }
   }
   const evidence = colourEvidence(data, labels, 4);

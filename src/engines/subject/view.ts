@@ -1,7 +1,7 @@
-import { intersect, wholeOf, type Point, type Rect, type Size } from '../../protocol/geometry';
+import { intersect, wholeOf, wholePixels, type Point, type Rect, type Size } from '../../protocol/geometry';
 import type { Raster } from '../picture';
 import { editWorkers } from '../run-task';
-import type { Outline } from './refine';
+import { SURE, type Outline } from './refine';
 import type { SUBJECT_STEPS } from './steps';
 
 export interface SubjectPicture {
@@ -17,14 +17,8 @@ export interface View extends Raster {
 }
 
 /** The whole pixels of the picture that `rect` touches. */
-export function within(size: Size, { x, y, width, height }: Rect): Rect {
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  return intersect(wholeOf(size), {
-    x: left,
-    y: top,
-    width: Math.ceil(x + width) - left,
-    height: Math.ceil(y + height) - top,
-  });
+export function within(size: Size, rect: Rect): Rect {
+  return intersect(wholeOf(size), wholePixels(rect));
 }
 
 /** Never larger than native size. */
@@ -38,7 +32,7 @@ export async function viewOf(picture: SubjectPicture, rect: Rect, scale: number)
 export function outlineBounds({ rect, width, height, values }: Outline): Rect | undefined {
   let [left, top, right, bottom, found] = [width, height, 0, 0, false];
   for (let at = 0; at < values.length; at++) {
-    if (values[at] <= -0.99) continue;
+    if (values[at] <= -SURE) continue;
     found ||= values[at] > 0;
     left = Math.min(left, at % width);
     right = Math.max(right, (at % width) + 1);

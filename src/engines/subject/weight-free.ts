@@ -30,21 +30,16 @@ export async function outlineInBox(picture: SubjectPicture, box: Rect, signal?: 
 /** A point says nothing of size, so views of several sizes are cut, and the cleanest outline wins. */
 export async function outlineAtPoint(picture: SubjectPicture, point: Point, signal?: AbortSignal): Promise<Outline> {
   const { width, height } = picture.size;
-  const cuts = [];
-  let reach = Math.max(width, height) * 0.3;
-  for (let zoom = 0; zoom === 0 || (zoom < 7 && reach > 4); zoom++, reach /= 1.7) {
+  const reaches = Array.from({ length: 7 }, (_, zoom) => (Math.max(width, height) * 0.3) / 1.7 ** zoom);
+  async function cutAt(reach: number, zoom: number): Promise<{ outline: Outline; score: number }> {
     const rect = within(picture.size, pad({ ...point, width: 0, height: 0 }, Math.max(1, 2.5 * reach)));
     const view = await viewOf(picture, rect, POINT_VIEW_SIDE / Math.sqrt(rect.width * rect.height));
-    const { labels, score } = await runStep(
-      'cutAround',
-      signal,
-      view,
-      mapPoint(toView(view), point),
-      (reach * view.width) / rect.width,
-    );
+    const inView = mapPoint(toView(view), point);
+    const { labels, score } = await runStep('cutAround', signal, view, inView, (reach * view.width) / rect.width);
     // A thing's details have outlines as clean as its own, so the larger view has the benefit of the doubt.
-    cuts.push({ outline: outlineOf(labels, view, rect), score: score * 0.92 ** zoom });
+    return { outline: outlineOf(labels, view, rect), score: score * 0.92 ** zoom };
   }
+  const cuts = await Promise.all(reaches.filter((reach, zoom) => zoom === 0 || reach > 4).map(cutAt));
   return cuts.reduce((best, cut) => (cut.score > best.score ? cut : best)).outline;
 }
 

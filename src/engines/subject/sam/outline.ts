@@ -45,8 +45,9 @@ function outlineOfLogits(logits: Float32Array, rect: Rect): Outline {
   const size = { width: Math.sqrt(logits.length), height: Math.sqrt(logits.length) };
   const labels = Uint8Array.from(logits, (logit) => Number(logit > 0));
   tidy(labels, size, 0.004);
+  const steps = [-1, 1, -size.width, size.width];
   const values = logits.map((logit, at) => {
-    const nearEdge = [-1, 1, -size.width, size.width].some((step) => labels[at + step] === 1 - labels[at]);
+    const nearEdge = steps.some((step) => labels[at + step] === 1 - labels[at]);
     return nearEdge && logit > 0 === (labels[at] === 1) ? logit / SURE_LOGIT : 2 * labels[at] - 1;
   });
   return { ...size, rect, values };

@@ -9,6 +9,8 @@ export const LIMITS = {
   messageBytes: 512 * 2 ** 20,
   /** The pixels in one reply of a page. Well under `messageBytes`, past which the hub drops the whole browser. */
   pageReplyBytes: 128 * 2 ** 20,
+  /** In one area of a `remove`. Each takes about 200 bytes while it is filled. */
+  removedPixels: 24_000_000,
   polygonPoints: 10_000,
   promptLength: 32_000,
   /** Text written into an object by `edit_object`. */

@@ -1,10 +1,11 @@
+import type { Rect } from '../../protocol/geometry';
 import { h } from '../../ui/dom';
 import { createLayer } from './layer';
-import type { OutlineCanvas } from './model';
 import { place } from './place';
 
-export const outlineCanvas: OutlineCanvas = (clientRect, signal) => {
+/** Outlines a client rectangle until the signal aborts. */
+export function outlineCanvas(clientRect: Rect, signal: AbortSignal): void {
   const outline = h('div', { class: 'outline' });
   place(outline, clientRect);
   createLayer(signal).append(outline);
-};
+}

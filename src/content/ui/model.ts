@@ -1,5 +1,5 @@
 // What the in-page interface shows, and what the user can do through it.
-import type { Point, Rect } from '../../protocol/geometry';
+import type { Point } from '../../protocol/geometry';
 import type { Mask } from '../../protocol/mask';
 import type { PageState } from '../../protocol/page';
 import type { Activity } from '../../protocol/popup';
@@ -37,6 +37,3 @@ export interface PageUi {
   update(model: PageUiModel): void;
   startPainting(): void;
 }
-
-/** `outlineCanvas` in `./canvas-outline`: outlines a client rectangle until the signal aborts. */
-export type OutlineCanvas = (clientRect: Rect, signal: AbortSignal) => void;

@@ -1,13 +1,11 @@
 import { fail } from '../../protocol/errors';
+import { LIMITS } from '../../protocol/limits';
 import { isEmptyMask, maskArea, maskOfBitmap, type Mask } from '../../protocol/mask';
 import { thicknessOf } from './hole-shape';
 import { readKnown, writeHole } from './pixels';
 import { emptyPyramid, shrinkAll } from './pyramid';
 import { repeatPattern } from './repeat';
 import { synthesise } from './synthesis';
-
-/** Each takes about 200 bytes while it is filled. */
-const MOST_PIXELS = 24_000_000;
 
 /** The margin around a hole, in pixels, that the fill wants to see. */
 export function removeContext(hole: Mask): number {
@@ -27,8 +25,11 @@ export function removeFill(
   if (maskArea(mask) === width * height) {
     throw fail('invalid_arguments', 'The selection covers the whole picture, so nothing is left to fill it from.');
   }
-  if (maskArea(mask) > MOST_PIXELS) {
-    throw fail('invalid_arguments', `remove fills at most ${MOST_PIXELS / 1e6} million pixels at once. Select less.`);
+  if (maskArea(mask) > LIMITS.removedPixels) {
+    throw fail(
+      'invalid_arguments',
+      `remove fills at most ${LIMITS.removedPixels / 1e6} million pixels at once. Select less.`,
+    );
   }
   const margin = removeContext(mask);
   const levels = emptyPyramid({ width, height }, mask, margin);

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import writeFile from 'write-file-atomic';
 import { ensureFolder } from '../../home/paths';
 import { fail } from '../../protocol/errors';
 import { servicesFolder } from '../folders';
@@ -31,13 +31,8 @@ async function readService(home: string, name: string): Promise<Service> {
 }
 
 export async function writeService(home: string, service: Service): Promise<void> {
-  const draft = join(ensureFolder(servicesFolder(home)), `${randomUUID()}.tmp`);
-  try {
-    await writeFile(draft, JSON.stringify(service, null, 2), { mode: 0o600, flush: true });
-    await rename(draft, pathOf(home, service.name));
-  } finally {
-    await rm(draft, { force: true });
-  }
+  ensureFolder(servicesFolder(home));
+  await writeFile(pathOf(home, service.name), JSON.stringify(service, null, 2), { mode: 0o600 });
 }
 
 /** Whether there was one. */

@@ -11,6 +11,9 @@ const program = await build({
   outdir: 'dist',
   bundle: true,
   splitting: true,
+  // Less to parse at each start. Names stay, for the sake of stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',

@@ -2,10 +2,12 @@
 import type { Rect } from '../protocol/geometry';
 import type { Context } from './fabric/types';
 
+type Reader = 'trace' | 'preview';
+
 interface Owned {
   context: Context;
-  /** Where it was painted since the last trace. Absent once the page has asked for a way to paint on it too. */
-  paints?: Rect[];
+  /** Where it was painted since each reader last looked. Absent once the page has asked for a way to paint on it too. */
+  paints?: Record<Reader, Rect[]>;
 }
 
 const owned = new WeakMap<object, Owned>();
@@ -13,7 +15,7 @@ const owned = new WeakMap<object, Owned>();
 export function own(context: Context): void {
   const { canvas } = context;
   if (owned.has(canvas)) return;
-  const entry: Owned = { context, paints: [] };
+  const entry: Owned = { context, paints: { trace: [], preview: [] } };
   owned.set(canvas, entry);
   function getContext(...args: unknown[]): unknown {
     entry.paints = undefined;
@@ -26,7 +28,11 @@ export function ownContext(source: object): Context | undefined {
   return owned.get(source)?.context;
 }
 
-/** The live list: whoever paints adds to it, and a trace empties it. */
-export function paintsOn(source: object): Rect[] | undefined {
-  return owned.get(source)?.paints;
+export function notePaint(source: object, rect: Rect): void {
+  for (const paints of Object.values(owned.get(source)?.paints ?? {})) paints.push(rect);
+}
+
+/** The live list, which its reader empties. */
+export function paintsOn(source: object, reader: Reader): Rect[] | undefined {
+  return owned.get(source)?.paints?.[reader];
 }

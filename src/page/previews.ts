@@ -17,7 +17,13 @@ export class Previews {
     this.last = undefined;
     context.reset();
     const { x, y, width, height } = mapRect(toOutput, wholeOf(scene.artboard));
-    context.rect(x, y, width, height);
+    // A clip through the middle of pixels would slow all that is drawn in it.
+    context.rect(
+      Math.round(x),
+      Math.round(y),
+      Math.round(x + width) - Math.round(x),
+      Math.round(y + height) - Math.round(y),
+    );
     context.clip();
     context.imageSmoothingQuality = 'medium';
     drawScene(context, sceneNear(scene, mapRect(invert(toOutput), wholeOf(size))), toOutput);

@@ -36,7 +36,8 @@ function valuesOf(argument: unknown): unknown[] | undefined {
   if (Object(argument) !== argument) return [argument];
   if (Array.isArray(argument))
     return argument.every((item) => typeof item === 'number') ? [argument.join()] : undefined;
-  if (argument instanceof HTMLCanvasElement && paintsOn(argument)) return [argument, argument.width, argument.height];
+  if (argument instanceof HTMLCanvasElement && paintsOn(argument, 'trace'))
+    return [argument, argument.width, argument.height];
   if (!(argument instanceof HTMLImageElement) || !argument.complete) return undefined;
   if (!loads.has(argument)) {
     const seen = { count: 0 };
@@ -81,7 +82,7 @@ export function traceOf(scratch: Context, draw: (context: Context) => void): Tra
 
   function drawImage(args: unknown[]): void {
     const placing = placingOf(scratch, args);
-    const paints = paintsOn(args[0] as object) ?? [];
+    const paints = paintsOn(args[0] as object, 'trace') ?? [];
     drawnPaints.push(paints);
     if (placing) {
       const reachOf = (rect: Rect): Rect => pad(mapRect(placing.toOutput, pad(rect, SAMPLING)), SAMPLING);

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { useHarness } from '../support/harness';
 import { difference, photo, readPixels } from '../support/pixels';
@@ -83,4 +84,27 @@ test('what a page paints on the source that TabBrush gave its image is in the ne
   const before = await tab.exportPixels();
   await page.evaluate(() => window.source.getContext('2d').clearRect(500, 400, 10, 20));
   expect(difference(before, await tab.exportPixels()).bounds).toEqual({ x: 500, y: 400, width: 10, height: 20 });
+});
+
+test('each view shows the picture as it is, at any zoom, after any edits and undos', async () => {
+  // So wide that a view of all of it shrinks it four times.
+  const tab = await harness.share(await harness.openEditor(await photo(6403, 401)));
+  const blurred = (file) => sharp(file).blur(4).removeAlpha().raw().toBuffer();
+  const step = fc.tuple(fc.array(fc.nat(9999), { minLength: 1, maxLength: 3 }), fc.constantFrom(1, 1, 1, 0.5, 0.2));
+  for (const [index, [changes, width]] of fc.sample(step, { numRuns: 12, unbiased: true }).entries()) {
+    for (const n of changes) {
+      const region = { x: (n % 15) / 100, y: (n % 51) / 100, width: 0.04, height: 0.5 };
+      if (n % 4 === 0) await tab.call('undo');
+      else await tab.edit({ region }, { operation: 'fill', color: `hsl(${n % 360} 100% 50%)` });
+    }
+    const region = { x: 0, y: 0, width, height: 1 };
+    const { json, content } = await tab.agent.answer('view', { sessionId: tab.sessionId, region, space: 'artboard' });
+    const jpeg = Buffer.from(content[1].data, 'base64');
+    const part = { left: 0, top: 0, width: Math.round(6403 * width), height: 401 };
+    const exported = sharp((await tab.call('export')).path).extract(part);
+    const shrunk = await exported.resize(json.width, json.height, { fit: 'fill' }).toBuffer();
+    const [seen, truth] = await Promise.all([jpeg, shrunk].map(blurred));
+    const worst = seen.reduce((most, value, at) => Math.max(most, Math.abs(value - truth[at])), 0);
+    expect(worst, `step ${index}`).toBeLessThan(40);
+  }
 });

@@ -7,7 +7,7 @@ import { isImage } from '../fabric/images';
 import { boundsIn, childrenOf, familyOf, lineageOf, typeOf } from '../fabric/objects';
 import type { Context, FabricCanvas, FabricObject } from '../fabric/types';
 import { withOverrides, type Overrides } from '../overrides';
-import { evenImage } from './even-image';
+import { drawEvenly, drawQuickly } from './shrink';
 import type { Scene } from './scene';
 import { createContext, ONE_PIXEL, readContext } from './surface';
 
@@ -44,11 +44,11 @@ export function needsOwnCanvas(object: FabricObject): boolean {
   return object.opacity < 1 || !!object.shadow || familyOf(object).some((each) => each.clipPath || blends(each));
 }
 
-/**
- * Sets the editor's caches aside. They are made for the screen, and Fabric blurs any that passes two megapixels.
- * A render that is not `exact` is only looked at, and leaves the shrinking of images to the browser.
- */
-function prepare(overrides: Overrides, object: FabricObject, exact: boolean, isClip = false): void {
+/** A context's smoothing quality says how images shrink: for an export, for a preview, or as the browser does it. */
+const SHRINKING = { low: drawEvenly, medium: drawQuickly, high: undefined };
+
+/** Sets the editor's caches aside. They are made for the screen, and Fabric blurs any that passes two megapixels. */
+function prepare(overrides: Overrides, object: FabricObject, quality: ImageSmoothingQuality, isClip = false): void {
   const limit = object._limitCacheSize;
   const _limitCacheSize = (size: Size): unknown => (isWithinLimits(size) ? size : limit?.call(object, size));
   overrides.set(object, NO_CACHE);
@@ -56,9 +56,9 @@ function prepare(overrides: Overrides, object: FabricObject, exact: boolean, isC
     object,
     isClip || needsOwnCanvas(object) ? { _limitCacheSize } : { objectCaching: false, _limitCacheSize },
   );
-  if (exact && isImage(object)) evenImage(overrides, object);
-  if (object.clipPath) prepare(overrides, object.clipPath, exact, true);
-  for (const child of childrenOf(object)) prepare(overrides, child, exact);
+  if (isImage(object)) SHRINKING[quality]?.(overrides, object);
+  if (object.clipPath) prepare(overrides, object.clipPath, quality, true);
+  for (const child of childrenOf(object)) prepare(overrides, child, quality);
 }
 
 /** Fills the artboard with the canvas's background or overlay: a colour, a gradient or a pattern. */
@@ -89,7 +89,7 @@ export function drawObjects(context: Context, canvas: FabricCanvas, objects: Fab
     if (canvas._activeObject) overrides.set(canvas._activeObject, { selectionBackgroundColor: '' });
     context.setTransform(...toOutput);
     for (const object of objects) {
-      prepare(overrides, object, context.imageSmoothingQuality === 'low');
+      prepare(overrides, object, context.imageSmoothingQuality);
       object.render(context);
     }
   });
@@ -101,7 +101,7 @@ function clipToPath(context: Context, canvas: FabricCanvas, toOutput: Matrix): v
   if (!path || (typeOf(path) === 'rect' && path.angle % 90 === 0 && !Reflect.get(path, 'rx'))) return;
   withOverrides((overrides) => {
     overrides.set(canvas, { viewportTransform: toOutput, enableRetinaScaling: false });
-    prepare(overrides, path, true, true);
+    prepare(overrides, path, 'low', true);
     overrides.set(path, { canvas, _transformDone: true });
     path.shouldCache?.();
     path.renderCache?.({ forClipping: true });

@@ -19,7 +19,7 @@ function isDrawnDirectly(scene: Scene, image: FabricImage): boolean {
   const drawn: unknown[] = [];
   // At this quality the image's own calls arrive unchanged.
   const context = Object.assign(createContext(ONE_PIXEL), {
-    imageSmoothingQuality: 'medium',
+    imageSmoothingQuality: 'high',
     drawImage: (source: unknown) => void drawn.push(source),
   });
   drawScene(context, scene, IDENTITY, { only: image });

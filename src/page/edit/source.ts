@@ -6,7 +6,7 @@ import { checkSize } from '../../protocol/limits';
 import { forEachRun, isEmptyMask, maskBounds, type Mask } from '../../protocol/mask';
 import { PIXELS_PER_TASK } from '../../protocol/page-link';
 import { needsOwnCanvas } from '../document/draw';
-import { mipFactor } from '../document/even-image';
+import { mipFactor } from '../document/shrink';
 import type { Picture } from '../document/picture';
 import type { Scene } from '../document/scene';
 import { createContext, allocateContext, readContext } from '../document/surface';
@@ -22,7 +22,7 @@ import {
 } from '../fabric/images';
 import { lineageOf, rootOf } from '../fabric/objects';
 import type { Context, FabricImage, Source } from '../fabric/types';
-import { own, ownContext, paintsOn } from '../own-canvases';
+import { notePaint, own, ownContext } from '../own-canvases';
 import { checkContained } from './contained';
 import { canvasChanged, type Locate, type Placement } from './placement';
 import { shrinkMask, sourceMask } from './source-mask';
@@ -54,13 +54,13 @@ async function painting(source: Source, patch: ImageBitmap, mask: Mask, rect: Re
       edited(): Source {
         forEachRun(mask, (y, start, end) => context.clearRect(start, y, end - start, 1));
         context.drawImage(patch, rect.x, rect.y);
-        paintsOn(canvas)?.push(rect);
+        notePaint(canvas, rect);
         setSourceKey(canvas, newKey);
         return canvas;
       },
       original(): Source {
         context.putImageData(before, rect.x, rect.y);
-        paintsOn(canvas)?.push(rect);
+        notePaint(canvas, rect);
         setSourceKey(canvas, oldKey);
         return previous;
       },

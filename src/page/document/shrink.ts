@@ -1,10 +1,11 @@
-// Chrome draws the same pixels a little differently from a JPEG than from a PNG. An edit swaps one for the other, and
-// must change nothing outside its mask, so TabBrush's own renders take the two ways out that depend on the format.
+// How TabBrush's own renders shrink images, where the browser's way would be uneven or slow.
 import type { Matrix } from '../../protocol/geometry';
 import { isWithinLimits } from '../../protocol/limits';
 import { sizeOf } from '../fabric/images';
 import type { Context, FabricImage, Source } from '../fabric/types';
 import { withOverrides, type Overrides } from '../overrides';
+import { paintsOn } from '../own-canvases';
+import { smallCopy } from './small-copy';
 import { createContext } from './surface';
 
 const shrunken = new WeakMap<Source, { mip: number; canvas: Source }>();
@@ -16,7 +17,7 @@ export function mipFactor([a, b, c, d]: Matrix): number {
 }
 
 /** The browser would decode a JPEG straight to the smaller size. This halves the full picture, step by step. */
-function shrink(image: Source, mip: number): Source {
+function halved(image: Source, mip: number): Source {
   const known = shrunken.get(image);
   if (known?.mip === mip) return known.canvas;
   let canvas = image;
@@ -30,30 +31,50 @@ function shrink(image: Source, mip: number): Source {
   return canvas;
 }
 
-function drawShrunken(context: Context, source: Source, ...numbers: number[]): void {
+type Shrink = (source: Source, mip: number) => Source;
+
+function drawShrunken(context: Context, shrink: Shrink | undefined, source: Source, numbers: number[]): void {
   const draw = (...args: unknown[]): void => Reflect.apply(CanvasRenderingContext2D.prototype.drawImage, context, args);
   const size = sizeOf(source);
-  const isPlain = !(source instanceof HTMLImageElement) || !size.width || !isWithinLimits(size) || numbers.length < 4;
-  if (isPlain) return draw(source, ...numbers);
+  if (!shrink || !size.width || !isWithinLimits(size) || numbers.length < 4) return draw(source, ...numbers);
   const [x, y, width, height, ...to] = numbers.length === 8 ? numbers : [0, 0, size.width, size.height, ...numbers];
   const { a, b, c, d } = context.getTransform().scale(to[2] / width, to[3] / height);
   const mip = mipFactor([a, b, c, d, 0, 0]);
-  if (!(mip > 1 && mip <= size.width)) return draw(source, ...numbers);
+  if (!(mip > 1 && mip <= Math.min(size.width, size.height))) return draw(source, ...numbers);
   const small = shrink(source, mip);
   const [across, down] = [small.width / size.width, small.height / size.height];
+  const { imageSmoothingQuality } = context;
+  context.imageSmoothingQuality = 'low';
   draw(small, x * across, y * down, width * across, height * down, ...to);
+  context.imageSmoothingQuality = imageSmoothingQuality;
 }
 
-export function evenImage(overrides: Overrides, image: FabricImage): void {
+function shrinkWith(overrides: Overrides, image: FabricImage, choose: (source: Source) => Shrink | undefined): void {
   const { _render } = image;
   overrides.set(image, {
     _render: (context: Context, ...rest: unknown[]) =>
       withOverrides((own) => {
         // Without a filter, an image that is known to be opaque gets its shadow by a shortcut.
         if (image.shadow) context.filter = 'opacity(1)';
-        own.set(context, { drawImage: drawShrunken.bind(undefined, context) });
+        own.set(context, {
+          drawImage: (source: Source, ...numbers: number[]) => drawShrunken(context, choose(source), source, numbers),
+        });
         _render.call(image, context, ...rest);
         if (image.shadow) context.filter = 'none';
       }),
   });
+}
+
+/**
+ * Chrome draws the same pixels a little differently from a JPEG than from a PNG. An edit swaps one for the other, and
+ * must change nothing outside its mask, so this takes the two ways out that depend on the format.
+ */
+export function drawEvenly(overrides: Overrides, image: FabricImage): void {
+  shrinkWith(overrides, image, (source) => (source instanceof HTMLImageElement ? halved : undefined));
+}
+
+/** For a render that is only looked at. */
+export function drawQuickly(overrides: Overrides, image: FabricImage): void {
+  if (!paintsOn(image._element, 'preview')) return;
+  shrinkWith(overrides, image, (source) => (source === image._element ? smallCopy : undefined));
 }

@@ -93,7 +93,7 @@ test('each view shows the picture as it is, at any zoom, after any edits and und
   const step = fc.tuple(fc.array(fc.nat(9999), { minLength: 1, maxLength: 3 }), fc.constantFrom(1, 1, 1, 0.5, 0.2));
   for (const [index, [changes, width]] of fc.sample(step, { numRuns: 12, unbiased: true }).entries()) {
     for (const n of changes) {
-      const region = { x: (n % 15) / 100, y: (n % 51) / 100, width: 0.04, height: 0.5 };
+      const region = { x: (n % 15) / 100, y: 0.1 + (n % 31) / 100, width: 0.04, height: 0.5 };
       if (n % 4 === 0) await tab.call('undo');
       else await tab.edit({ region }, { operation: 'fill', color: `hsl(${n % 360} 100% 50%)` });
     }

@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { failureOf } from '../protocol/errors';
+import { attempt, rejected } from '../protocol/errors';
 import type { PopupApi } from '../protocol/popup';
 import { probeTab } from './inject';
 import { TabLink } from './tab-link';
@@ -37,18 +37,13 @@ export function createPopupApi(loading: Promise<Worker>, closed: AbortSignal): P
       outlined = new TabLink({ tabId, frameId: canvas.frameId });
       outlined.send((tab) => tab.highlight(canvas.canvasId));
     },
-    async share(tabId, agentId, canvas) {
-      const worker = await loading;
-      const agent = worker.state.agents.find((connected) => connected.agentId === agentId);
-      if (!agent) return { reason: 'agent_gone', message: 'That agent is no longer connected.' };
-      return worker.tabs.share(tabId, agent, canvas).then(
-        () => undefined,
-        (error: unknown) => {
-          const { code, reason = code, message } = failureOf(error);
-          return { reason, message };
-        },
-      );
-    },
+    share: (tabId, agentId, canvas) =>
+      attempt(async () => {
+        const worker = await loading;
+        const agent = worker.state.agents.find((connected) => connected.agentId === agentId);
+        if (!agent) throw rejected('agent_gone', 'That agent is no longer connected.');
+        await worker.tabs.share(tabId, agent, canvas);
+      }),
     stopSharing: async (tabId) => (await loading).tabs.endInTab(tabId, 'revoked'),
     paintSelection: async (tabId) => (await loading).tabs.paint(tabId),
     async openFileCenter() {

@@ -1,8 +1,8 @@
 import { BookOpen, FolderOpen } from 'lucide';
 import browser from 'webextension-polyfill';
-import { failureOf } from '../protocol/errors';
 import type { PopupState, SharedTab } from '../protocol/popup';
 import { button, h, icon } from '../ui/dom';
+import { failureText } from '../ui/failure-text';
 import { t } from '../ui/i18n';
 import { hubView, needsPairing } from './hub-status';
 import { SharePanel } from './share-panel';
@@ -17,7 +17,7 @@ export async function showPopup(): Promise<void> {
   const problem = h('p', { class: 'error', role: 'alert' });
   const run: Run = (work) => {
     problem.textContent = '';
-    work().catch((error: unknown) => (problem.textContent = t('failed', failureOf(error).message)));
+    work().catch((error: unknown) => (problem.textContent = failureText(error)));
   };
 
   const hub = hubView();

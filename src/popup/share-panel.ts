@@ -1,5 +1,6 @@
 import { RefreshCw } from 'lucide';
 import browser from 'webextension-polyfill';
+import { unwrap, type Outcome } from '../protocol/errors';
 import type { AgentInfo, CanvasChoice, PopupState, TabProbe } from '../protocol/popup';
 import { button, h, icon, prose, type Child } from '../ui/dom';
 import { t } from '../ui/i18n';
@@ -112,9 +113,8 @@ export class SharePanel {
       // The second half of a double click would end the grant that the first half made.
       if (this.isSharing) return;
       this.isSharing = true;
-      const sharing = askWorker((api) => api.share(this.tabId, agentId, canvases[this.chosen]));
-      const refusal = await sharing.finally(() => (this.isSharing = false));
-      if (refusal) throw new Error(refusal.message);
+      const sharing = askWorker<Outcome<void>>((api) => api.share(this.tabId, agentId, canvases[this.chosen]));
+      unwrap(await sharing.finally(() => (this.isSharing = false)));
     };
     const label = t('shareWith', name);
     return button(

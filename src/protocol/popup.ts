@@ -1,6 +1,8 @@
 // Between the extension's own pages and its background worker.
 
 /** `outdated` names the side to update. `refused` means that the hub no longer knows this browser's key. */
+import type { Outcome } from './errors';
+
 export type HubStatus =
   'unpaired' | 'connecting' | 'connected' | 'offline' | 'refused' | 'hub_outdated' | 'extension_outdated';
 
@@ -69,8 +71,7 @@ export interface PopupApi {
   probe(tabId: number): Promise<TabProbe>;
   /** Outlines a canvas in the page while the user chooses among several; with none, clears the outline. */
   highlight(tabId: number, canvas?: CanvasChoice): Promise<void>;
-  /** Answers with the page's reason when the canvas cannot be shared. */
-  share(tabId: number, agentId: string, canvas: CanvasChoice): Promise<{ reason: string; message: string } | undefined>;
+  share(tabId: number, agentId: string, canvas: CanvasChoice): Promise<Outcome<void>>;
   stopSharing(tabId: number): Promise<void>;
   paintSelection(tabId: number): Promise<void>;
   openFileCenter(): Promise<void>;

@@ -55,6 +55,17 @@ test('Look again finds an editor that has loaded since', async () => {
   });
 });
 
+test('a canvas that has left the page since the search is not shared, and the popup says so', async () => {
+  const page = await harness.open(PLAIN_EDITOR);
+  await inPopup(page, async (popup) => {
+    const share = await popup.waitForSelector(button('Share with Tester'));
+    await page.evaluate(() => document.body.replaceChildren());
+    await share.click();
+    await says(popup, 'That canvas is no longer on the page. Open the popup again.');
+  });
+  expect(await sessions()).toEqual([]);
+});
+
 test("it asks for the origin of another site's frame, and then shares the editor there", async () => {
   const settings = await harness.open('chrome://extensions');
   const [id] = (await harness.browser.extensions()).keys();

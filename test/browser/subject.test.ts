@@ -3,7 +3,7 @@ import sharp from 'sharp';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { modelsFolder } from '../../src/engines/folders';
 import { useHarness } from '../support/harness';
-import { canvasRect, drag, press, startPainting } from '../support/page-ui';
+import { canvasRect, drag, press, spokenText, startPainting } from '../support/page-ui';
 import { photo } from '../support/pixels';
 
 const harness = useHarness();
@@ -39,6 +39,16 @@ async function expectSelected(tab, { x, y, radius }) {
   }
   expect(both / either).toBeGreaterThan(0.98);
 }
+
+test('a click on nothing tells the user what to do, and selects nothing', async () => {
+  const blank = sharp({ create: { width: 400, height: 300, channels: 3, background: '#888' } });
+  const tab = await harness.share(await harness.openEditor(await blank.png().toBuffer()));
+  await startPainting(tab.page);
+  await press(tab.page, 'Select subject');
+  await drag(tab.page, [200, 150]);
+  await expect.poll(() => spokenText(tab.page)).toContain('Nothing stands out there. Click another spot');
+  expect((await tab.listed()).selection).toBe('none');
+});
 
 // MODELS_HOME names a data folder in which `tabbrush engine add sam` was run.
 describe.each([['graph-cut'], ...(process.env.MODELS_HOME ? [['sam', process.env.MODELS_HOME]] : [])])(

@@ -1,8 +1,8 @@
-import { failureOf } from '../../protocol/errors';
 import { isEmpty, mapPoint, wholeOf, type Point, type Rect } from '../../protocol/geometry';
 import { combineMasks, isEmptyMask } from '../../protocol/mask';
 import { rectMask } from '../../protocol/shapes';
 import { h, onUser } from '../../ui/dom';
+import { failureText } from '../../ui/failure-text';
 import { t } from '../../ui/i18n';
 import { Gesture } from './gesture';
 import type { PageUiActions } from './model';
@@ -121,7 +121,7 @@ export class PaintSurface {
     this.redraw();
     await this.actions.paintSubject(point).then(
       () => this.tools.say(),
-      (error: unknown) => this.tools.say(failureOf(error).message, 'error'),
+      (error: unknown) => this.tools.say(failureText(error), 'error'),
     );
     this.isFinding = false;
     this.redraw();

@@ -4,13 +4,15 @@ import { boundsOf, compose, cornersOf, mapRect, pad, scaling, translation, whole
 import type { Matrix, Rect } from '../protocol/geometry';
 import { sizeOf } from './fabric/images';
 import type { Context, Source } from './fabric/types';
-import { paintsOn } from './own-canvases';
+import { paintsOn, takeOriginal } from './own-canvases';
 
 /** The calls from one outermost `restore` to the next: in practice, one object. */
 interface Passage {
   calls: unknown[];
   /** All that it can touch, when it only draws images and leaves no state behind. */
   reach?: Rect[];
+  /** A new canvas of TabBrush's own in it, and the values of the image that gave just the same pixels in its place. */
+  standIn?: { canvas: unknown; values: unknown[] };
 }
 
 export interface Trace {
@@ -91,6 +93,11 @@ export function traceOf(scratch: Context, draw: (context: Context) => void): Tra
     } else if (paints.length > 0) isRepeatable = false;
     const [a, b, c, d, e, f] = placing?.toOutput ?? [];
     if (a !== 1 || b !== 0 || c !== 0 || d !== 1 || !Number.isInteger(e) || !Number.isInteger(f)) onlyCopies = false;
+    // Copied whole pixels on a clear canvas are what the copy itself was made of.
+    const original = takeOriginal(args[0] as object);
+    const isExact = onlyCopies && drawnPaints.length === 1 && scratch.globalAlpha === 1;
+    const values = isExact && original instanceof HTMLImageElement && valuesOf(original);
+    if (values) passage.standIn = { canvas: args[0], values };
     record('drawImage', args, !!placing);
   }
 
@@ -133,8 +140,14 @@ function fontsNow(): string {
   return faces.join();
 }
 
-function isSame(a: Passage | undefined, b: Passage | undefined): boolean {
-  return !!a && a.calls.length === b?.calls.length && a.calls.every((value, at) => Object.is(value, b.calls[at]));
+function isSame(before: Passage | undefined, after: Passage | undefined): boolean {
+  if (!before || !after) return false;
+  const { calls, standIn } = after;
+  // A canvas and an image each have as many values.
+  const wanted = standIn
+    ? calls.toSpliced(calls.indexOf(standIn.canvas), standIn.values.length, ...standIn.values)
+    : calls;
+  return before.calls.length === wanted.length && before.calls.every((value, at) => Object.is(value, wanted[at]));
 }
 
 /** The rectangle outside which two traces give the same pixels: `none` if they do everywhere, `all` if it is unknown. */

@@ -70,6 +70,26 @@ test('each revision equals a fresh render, after any change, with or without an 
   }
 });
 
+test('each revision equals the canvas on screen, as a photograph and its edited copy take turns', async () => {
+  const step = fc.tuple(fc.constantFrom('edit', 'edit', 'undo', 'undo', 'redo'), fc.nat(9999), fc.boolean());
+  for (const alpha of [1, 0.6]) {
+    const file = sharp(await photo(400, 300)).ensureAlpha(alpha);
+    const tab = await harness.share(await harness.openEditor(await file.withIccProfile('p3').png().toBuffer()));
+    const onScreen = async () => {
+      const url = await tab.page.$eval('.lower-canvas', (canvas) => canvas.toDataURL());
+      return readPixels(Buffer.from(url.split(',')[1], 'base64'));
+    };
+    const steps = [['edit', 1, true], ['undo', 0, true], ...fc.sample(step, { numRuns: 20, unbiased: true })];
+    for (const [index, [what, n, isChecked]] of steps.entries()) {
+      const region = { x: (n % 80) / 100, y: (n % 71) / 100, width: 0.2, height: 0.2 };
+      if (what === 'edit') await tab.edit({ region }, { operation: 'fill', color: `hsl(${n % 360} 90% 30%)` });
+      else if (what === 'undo') await tab.call('undo');
+      else await tab.page.click('.tie-btn-redo');
+      if (isChecked) expect(difference(await tab.exportPixels(), await onScreen()).count, `step ${index}`).toBe(0);
+    }
+  }
+});
+
 test('what a page paints on the source that TabBrush gave its image is in the next export', async () => {
   const page = await harness.openEditor(await photo());
   await page.evaluate(() => {

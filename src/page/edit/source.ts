@@ -47,7 +47,7 @@ async function painting(source: Source, patch: ImageBitmap, mask: Mask, rect: Re
   return ({ _originalElement: previous }) => {
     const context = ownContext(previous) ?? early ?? copyOf(previous);
     const { canvas } = context;
-    if (reuse) own(context);
+    if (reuse) own(context, previous);
     const before = context.getImageData(rect.x, rect.y, rect.width, rect.height);
     const [oldKey, newKey] = [sourceKey(previous), Math.random().toString(36)];
     return {

@@ -1,8 +1,8 @@
-import { invert, isSameSize, mapRect, wholeOf } from '../protocol/geometry';
+import { invert, isSameSize, mapRect, pad, wholeOf, wholePixels } from '../protocol/geometry';
 import type { PageArguments, PageResult } from '../protocol/page';
 import { drawScene, sceneNear } from './document/draw';
 import type { Scene } from './document/scene';
-import { createContext, readContext } from './document/surface';
+import { createContext, readContext, redraw } from './document/surface';
 import type { Context } from './fabric/types';
 
 /** Small renders of the artboard, which are only looked at. */
@@ -16,17 +16,11 @@ export class Previews {
     // The canvas is kept only once it has proved readable, since a tainted one stays so.
     this.last = undefined;
     context.reset();
-    const { x, y, width, height } = mapRect(toOutput, wholeOf(scene.artboard));
-    // A clip through the middle of pixels would slow all that is drawn in it.
-    context.rect(
-      Math.round(x),
-      Math.round(y),
-      Math.round(x + width) - Math.round(x),
-      Math.round(y + height) - Math.round(y),
-    );
-    context.clip();
     context.imageSmoothingQuality = 'medium';
-    drawScene(context, sceneNear(scene, mapRect(invert(toOutput), wholeOf(size))), toOutput);
+    // A clip through the middle of pixels would slow all that is drawn in it.
+    const shown = wholePixels(pad(mapRect(toOutput, wholeOf(scene.artboard)), -0.5));
+    const near = sceneNear(scene, mapRect(invert(toOutput), wholeOf(size)));
+    redraw(context, shown, () => drawScene(context, near, toOutput));
     const blob = new Uint8Array(readContext(context, scene).buffer);
     this.last = context;
     return { blob };

@@ -1,15 +1,38 @@
 import { isSameSize, wholeOf, wholePixels, type Size } from '../protocol/geometry';
 import type { Frame } from '../protocol/page';
-import { drawScene, needsOwnCanvas } from './document/draw';
+import { blends, drawScene, needsOwnCanvas } from './document/draw';
 import type { Scene } from './document/scene';
-import { createContext, allocateContext, ONE_PIXEL, readContext } from './document/surface';
-import { familyOf, IDENTITY } from './fabric/objects';
+import { createContext, allocateContext, ONE_PIXEL, readContext, redraw } from './document/surface';
+import { isImage } from './fabric/images';
+import { IDENTITY, withChildren } from './fabric/objects';
 import type { Context } from './fabric/types';
 import { Frames } from './frames';
+import { withOverrides } from './overrides';
 import { changeBetween, traceOf, type Trace } from './trace';
 
 /** Tracing an object costs about as much as drawing and comparing this many pixels. */
 const PIXELS_PER_TRACED_OBJECT = 3000;
+
+/**
+ * An object that is drawn through a canvas of its own leaves no calls. Where only its opacity or shadow asks for that,
+ * it is traced without one: its pixels follow from those calls and from its size, which sets that canvas's.
+ */
+function traceScene(scene: Scene): Trace | undefined {
+  const objects = withChildren(scene.layers);
+  if (objects.length * PIXELS_PER_TRACED_OBJECT >= scene.artboard.width * scene.artboard.height) return undefined;
+  const layered = objects.filter(needsOwnCanvas);
+  if (withChildren(layered).some((each) => isImage(each) || each.clipPath || blends(each))) return undefined;
+  const setting = layered.map(({ width, height, strokeWidth, objectCaching }) => [
+    width,
+    height,
+    strokeWidth,
+    objectCaching,
+  ]);
+  return withOverrides((overrides) => {
+    for (const object of layered) overrides.set(object, { objectCaching: false });
+    return traceOf((context) => drawScene(context, scene, IDENTITY), setting.join());
+  });
+}
 
 /** Renders the artboard at native size, unless it would come out as it did last time. */
 export class Snapshots {
@@ -23,13 +46,8 @@ export class Snapshots {
   }
 
   take(scene: Scene): Frame {
-    const { width, height } = scene.artboard;
     const last = this.lastOf(scene.artboard);
-    const draw = (context: Context): void => drawScene(context, scene, IDENTITY);
-    // An object that is drawn through a canvas of its own leaves no trace, and trying would draw it twice.
-    const objects = scene.layers.flatMap(familyOf);
-    const isTraceable = objects.length * PIXELS_PER_TRACED_OBJECT < width * height && !objects.some(needsOwnCanvas);
-    const trace = isTraceable ? traceOf(createContext(ONE_PIXEL), draw) : undefined;
+    const trace = traceScene(scene);
     const change = changeBetween(last?.trace, trace);
     if (last?.frame && change === 'none') return last.frame;
 
@@ -37,14 +55,8 @@ export class Snapshots {
     this.last = undefined;
     const context = last?.context ?? createContext(scene.artboard);
     const changed = typeof change === 'object' ? wholePixels(change) : undefined;
-    const { x, y, ...size } = changed && trace?.onlyCopies ? changed : wholeOf(scene.artboard);
-    context.save();
-    context.beginPath();
-    context.rect(x, y, size.width, size.height);
-    context.clip();
-    context.clearRect(x, y, size.width, size.height);
-    draw(context);
-    context.restore();
+    const part = changed && trace?.onlyCopies ? changed : wholeOf(scene.artboard);
+    redraw(context, part, () => drawScene(context, scene, IDENTITY));
     readContext(context, scene, ONE_PIXEL);
     const frame = this.frames.hold(context, changed);
     this.last = { context, frame, trace };

@@ -2,6 +2,7 @@
 // same pixels, so this holds for changes that fire no event. Where a call's result could vary, there is no trace.
 import { boundsOf, compose, cornersOf, mapRect, pad, scaling, translation, wholeOf } from '../protocol/geometry';
 import type { Matrix, Rect } from '../protocol/geometry';
+import { createContext, ONE_PIXEL } from './document/surface';
 import { sizeOf } from './fabric/images';
 import type { Context, Source } from './fabric/types';
 import { paintsOn, takeOriginal } from './own-canvases';
@@ -17,7 +18,8 @@ interface Passage {
 
 export interface Trace {
   passages: Passage[];
-  fonts: string;
+  /** What the pixels depend on besides the calls. */
+  setting: string;
   /** Where TabBrush's own canvases were painted since the last trace. */
   repainted: Rect[];
   /** It only copies whole pixels, so a part drawn through a clip comes out just as in a full drawing. */
@@ -33,7 +35,7 @@ const QUERIES = /^(get|measure|isPoint)/;
 /** Counts loads, since an element can be given other pixels from the same address. */
 const loads = new WeakMap<HTMLImageElement, { count: number }>();
 
-/** Values that stand for an argument, or nothing if it can change unseen, as the page's canvas, a gradient or a path can. */
+/** Values that stand for an argument, or nothing if it can change unseen, as the page's canvas, a pattern or a path can. */
 function valuesOf(argument: unknown): unknown[] | undefined {
   if (Object(argument) !== argument) return [argument];
   if (Array.isArray(argument))
@@ -62,16 +64,20 @@ function placingOf(context: Context, [source, ...args]: unknown[]): { toOutput: 
   return toOutput.every(Number.isFinite) ? { toOutput, part } : undefined;
 }
 
-/** Records what `draw` does. `scratch` follows the state and answers queries; what lands on it does not matter. */
-export function traceOf(scratch: Context, draw: (context: Context) => void): Trace | undefined {
+/** Records what `draw` does. */
+export function traceOf(draw: (context: Context) => void, setting: string): Trace | undefined {
+  // It follows the state and answers queries. What lands on it does not matter.
+  const scratch = createContext(ONE_PIXEL);
   const passages: Passage[] = [];
   let passage: Passage = { calls: [], reach: [] };
   const [repainted, drawnPaints]: [Rect[], Rect[][]] = [[], []];
-  let [depth, isRepeatable, onlyCopies] = [0, true, true];
+  let [depth, isRepeatable, onlyCopies, looksAtCanvas] = [0, true, true, 0];
+  /** Those made in this drawing, whose colours are among its calls. */
+  const gradients = new Map<unknown, string[]>();
 
   function record(name: string, args: unknown[], isHarmless: boolean): void {
     passage.calls.push(name, args.length);
-    for (const values of args.map(valuesOf)) {
+    for (const values of args.map((argument) => gradients.get(argument) ?? valuesOf(argument))) {
       if (values) passage.calls.push(...values);
       else isRepeatable = false;
     }
@@ -105,15 +111,29 @@ export function traceOf(scratch: Context, draw: (context: Context) => void): Tra
     if (name === 'drawImage') return drawImage(args);
     if (SHAPES.test(name)) onlyCopies = false;
     if (!QUERIES.test(name)) record(name, args, HARMLESS.has(name));
-    return Reflect.apply(Reflect.get(scratch, name), scratch, args);
+    const result: unknown = Reflect.apply(Reflect.get(scratch, name), scratch, args);
+    if (result instanceof CanvasGradient) {
+      gradients.set(result, [`gradient ${gradients.size}`]);
+      result.addColorStop = (...stop) => record('addColorStop', [result, ...stop], false);
+    }
+    return result;
   }
 
-  scratch.reset();
+  // Text looks at the canvas for nothing but its direction, which every drawing starts without.
+  for (const name of ['getAttribute', 'setAttribute'] as const) {
+    Reflect.set(scratch.canvas, name, (...args: unknown[]): unknown => {
+      if (args[0] === 'dir') looksAtCanvas--;
+      record(name, args, false);
+      return Reflect.apply(Element.prototype[name], scratch.canvas, args);
+    });
+  }
+
   const recorder = new Proxy(scratch, {
     get(_, name: string) {
       const value: unknown = Reflect.get(scratch, name);
       // Code that looks at the canvas or its pixels would see other ones here than in the real drawing.
-      if (name === 'canvas' || name === 'getImageData') isRepeatable = false;
+      if (name === 'canvas') looksAtCanvas++;
+      if (name === 'getImageData') isRepeatable = false;
       return typeof value === 'function' ? (...args: unknown[]) => call(name, args) : value;
     },
     set(_, name: string, value: unknown) {
@@ -125,7 +145,8 @@ export function traceOf(scratch: Context, draw: (context: Context) => void): Tra
   });
   draw(recorder);
   for (const paints of drawnPaints) paints.length = 0;
-  return isRepeatable ? { passages: [...passages, passage], fonts: fontsNow(), repainted, onlyCopies } : undefined;
+  if (!isRepeatable || looksAtCanvas !== 0) return undefined;
+  return { passages: [...passages, passage], setting: `${fontsNow()} ${setting}`, repainted, onlyCopies };
 }
 
 const faceIds = new WeakMap<FontFace, number>();
@@ -152,7 +173,7 @@ function isSame(before: Passage | undefined, after: Passage | undefined): boolea
 
 /** The rectangle outside which two traces give the same pixels: `none` if they do everywhere, `all` if it is unknown. */
 export function changeBetween(before: Trace | undefined, after: Trace | undefined): Rect | 'none' | 'all' {
-  if (!before || !after || before.fonts !== after.fonts) return 'all';
+  if (!before || !after || before.setting !== after.setting) return 'all';
   const [a, b] = [before.passages, after.passages];
   const shorter = Math.min(a.length, b.length);
   let [head, tail] = [0, 0];

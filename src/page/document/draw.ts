@@ -34,7 +34,7 @@ const NO_CACHE = {
   dirty: true,
 };
 
-const blends = ({ globalCompositeOperation: mode }: FabricObject): boolean => !!mode && mode !== 'source-over';
+export const blends = ({ globalCompositeOperation: mode }: FabricObject): boolean => !!mode && mode !== 'source-over';
 
 /**
  * Whether it looks different unless it is first drawn on a canvas of its own. Some editors draw a clipped child straight

@@ -1,6 +1,6 @@
 // The canvases that TabBrush draws on for itself, and the reasons why the browser may refuse one.
 import { rejected } from '../../protocol/errors';
-import type { Size } from '../../protocol/geometry';
+import type { Rect, Size } from '../../protocol/geometry';
 import { checkSize } from '../../protocol/limits';
 import { PIXELS_PER_TASK } from '../../protocol/page-link';
 import { familyOf } from '../fabric/objects';
@@ -25,6 +25,19 @@ export async function allocateContext(size: Size): Promise<Context> {
   context.getImageData(0, 0, 1, 1);
   await sleep(1);
   return context;
+}
+
+/** Draws a part of a canvas that was used before, as if it were new. */
+export function redraw(context: Context, { x, y, width, height }: Rect, draw: () => void): void {
+  // Fabric's text leaves its direction there, and would not set the context's again.
+  context.canvas.removeAttribute('dir');
+  context.save();
+  context.beginPath();
+  context.rect(x, y, width, height);
+  context.clip();
+  context.clearRect(x, y, width, height);
+  draw();
+  context.restore();
 }
 
 /** The address of an image or pattern that the browser will not let the page read. */

@@ -30,6 +30,7 @@ export interface FabricObject {
   fill?: unknown;
   stroke?: unknown;
   strokeWidth: number;
+  objectCaching?: boolean;
   shadow?: unknown;
   globalCompositeOperation?: string;
   clipPath?: FabricObject;

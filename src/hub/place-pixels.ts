@@ -8,7 +8,8 @@ import type { Frame } from '../protocol/page';
 import type { TabArguments } from '../protocol/tab';
 import { makeChange, prepareProject } from './changes';
 import type { Hub } from './context';
-import { encodeResult, pagePicture, resultFor, type WorkSpace } from './edit-pixels';
+import { pagePicture, type WorkSpace } from './edit-pixels';
+import { encodePatch, resultFor, type EditResult } from './edit-result';
 import type { Session } from './session';
 
 export interface PixelWork {
@@ -38,18 +39,19 @@ export async function placePixels(hub: Hub, session: Session, edit: PixelEdit, s
     const space = await session.call('beginEdit', begin);
     const picture = pagePicture(session, editId, space);
     const keep = async (patches: Patch[], mask: Mask): Promise<void> => {
-      const { rect, strips } = await encodeResult(patches, { ...space, mask, output: 'patch' }, picture);
+      const { rect, strips } = await encodePatch(patches, mask);
       await sweeper.storing(
         () => pictures.write(rect, strips),
         (stored) => projects.addRevision(projectId, stored, { ...record, kind: 'result' }),
       );
     };
     const result = await abortable(edit.compute({ picture, mask: space.mask, projectId, keep }), signal);
-    const staged = Array.isArray(result)
-      ? await resultFor(result, space, picture)
+    const { strips, ...staged }: EditResult = Array.isArray(result)
+      ? await resultFor(result, space, picture, session.lastSource.stripsOf(space))
       : { rect: wholeOf(space), blob: result };
     session.base?.prepare(space.bounds);
-    await session.call('stageEdit', { editId, ...staged });
+    const { sourceName } = await session.call('stageEdit', { editId, ...staged });
+    if (strips) session.lastSource.keep({ ...space, sourceName }, strips);
     const commit = async (deadline: number): Promise<{ frame: Frame }> => {
       return { frame: await session.call('commitEdit', { editId, deadline }) };
     };

@@ -8,6 +8,7 @@ import type { Peer } from '../protocol/peer';
 import type { Activity } from '../protocol/popup';
 import type { Mapping, TabArguments, TabCommand, TabResult } from '../protocol/tab';
 import type { Base } from './base';
+import { LastSource } from './last-source';
 import type { SessionEntry } from './session-log';
 
 /** Blobs reach Node as bytes. */
@@ -32,6 +33,7 @@ export class Session {
   readonly ended = this.lifetime.signal;
   /** The last frame stored, whose strips the next can reuse. */
   base?: Base;
+  readonly lastSource = new LastSource();
   /** What the page last said, for when it is frozen. */
   lastState?: TabResult<'state'>;
   /** Resolves once the first attempt to store the picture is over, with what went wrong if it failed. */
@@ -92,6 +94,7 @@ export class Session {
   }
 
   end(reason: TabBrushError): void {
+    this.lastSource.forget();
     this.lifetime.abort(reason);
   }
 

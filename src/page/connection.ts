@@ -55,7 +55,11 @@ class Connection {
     readFrame: (args) => this.snapshots.frames.readFrame(args),
     beginEdit: async (args) => (await this.edits()).begin(args),
     readPixels: async (args) => (await this.edits()).readPixels(args),
-    stageEdit: async (args) => (await this.edits()).stage(args).then(() => this.whenIdle()),
+    stageEdit: async (args) => {
+      const staged = await (await this.edits()).stage(args);
+      await this.whenIdle();
+      return staged;
+    },
     commitEdit: async (args) => (await this.edits()).commit(args).then(() => this.snapshot()),
     editObject: async (args) => (await this.edits()).editObject(args).then(() => this.snapshot()),
     endEdit: (args) => this.current.edits.end(args),

@@ -22,6 +22,8 @@ const bytes = z
 const blob = z.union([bytes, z.instanceof(Blob).refine(({ size }) => size <= LIMITS.pageReplyBytes)]);
 /** RGBA bytes, not premultiplied, row by row. */
 const pixels = z.object({ blob });
+/** Stands for the very bytes of an image's source, where it is a `data:` URL. */
+const sourceName = z.string().max(128).optional();
 const nothing = z.undefined();
 
 const pageState = z.object({
@@ -89,11 +91,12 @@ export const pageResults = {
      * PNG of all of the work space.
      */
     output: z.enum(['patch', 'pixels', 'source']),
+    sourceName,
     /** Live objects that overlap the mask above the target. */
     above: z.array(objectInfo).max(LIMITS.objects),
   }),
   readPixels: pixels,
-  stageEdit: nothing,
+  stageEdit: z.object({ sourceName }),
   commitEdit: frame,
   endEdit: z.object({ applied: z.boolean() }),
   editObject: frame,

@@ -1,11 +1,14 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { exactly, inApp, objectsOf, pixelRegion, serve, shareFabric } from '../pages/open';
 import { useHarness } from '../support/harness';
 import { difference, photo, readPixels } from '../support/pixels';
 import { anotherPhoto, shareSmall } from '../support/small-editor';
 
 const harness = useHarness();
+
+const worstError = (a, b) => a.reduce((most, value, at) => Math.max(most, Math.abs(value - b[at])), 0);
 
 /** Runs in the page. None of these fires a Fabric event or asks for a render. */
 async function changeSilently(kind, n, urls) {
@@ -17,6 +20,19 @@ async function changeSilently(kind, n, urls) {
   const changes = {
     nothing() {},
     shape: () => objects.push(new fabric.Circle({ ...at, radius: 5 + (n % 30), fill: colour })),
+    text: () =>
+      objects.push(new fabric.IText(`Word ${n} אב`, { ...at, fontSize: 20, direction: n % 2 ? 'rtl' : 'ltr' })),
+    retype: () => pick('i-text')?.set({ text: `Other ${n}` }),
+    shade() {
+      const colorStops = [0, 1].map((offset) => ({ offset, color: offset ? colour : 'white' }));
+      Object.assign(pick('circle') ?? {}, { fill: new fabric.Gradient({ coords: { x2: 30 }, colorStops }) });
+    },
+    shadow: () =>
+      Object.assign(pick('circle') ?? {}, {
+        objectCaching: true,
+        shadow: new fabric.Shadow(`${colour} 4px 4px ${n % 9}px`),
+      }),
+    fade: () => Object.assign(pick('circle') ?? {}, { objectCaching: true, opacity: 0.2 + (n % 7) / 10 }),
     async image() {
       const turned = n % 2 ? { angle: n, scaleX: 0.21, scaleY: 0.13 } : { width: 60, height: 40 };
       objects.push(await fabric.FabricImage.fromURL(urls[0], {}, { ...at, ...turned }));
@@ -45,7 +61,7 @@ async function changeSilently(kind, n, urls) {
 }
 
 const KINDS =
-  'nothing shape image image sketch paint paint move move recolour blend hide reorder remove clear swapSource';
+  'text retype shade shade shadow fade shape nothing shape image image sketch paint paint move move recolour blend hide reorder remove clear swapSource';
 
 async function freshRender(page) {
   const url = await page.evaluate(() => {
@@ -55,18 +71,39 @@ async function freshRender(page) {
   return readPixels(Buffer.from(url.split(',')[1], 'base64'));
 }
 
+/** A blank canvas of the page's own could hold anything, so with one on top every pixel is drawn and compared. */
+async function fullExport(tab) {
+  await tab.page.evaluate(() => {
+    const { canvas, fabric } = window;
+    canvas._objects.push(new fabric.FabricImage(document.createElement('canvas'), { canvas }));
+  });
+  const pixels = await tab.exportPixels();
+  await tab.page.evaluate(() => void window.canvas._objects.pop());
+  await tab.call('export');
+  return pixels;
+}
+
 test('each revision equals a fresh render, after any change, with or without an event', async () => {
   const tab = await shareSmall(harness);
   const urls = [await anotherPhoto(harness), harness.site.put('/other.png', await photo(400, 300), 'image/png')];
   await tab.page.evaluate(changeSilently, 'clear', 0, urls);
   const kind = fc.constantFrom(...KINDS.split(' '), 'agent', 'agent');
-  for (const [step, [what, n]] of fc.sample(fc.tuple(kind, fc.nat(9999)), { numRuns: 120, unbiased: true }).entries()) {
+  // A change to nothing but one property of the same object is rare by chance.
+  const repeats = 'shape shade shade fade fade shadow shadow text retype'
+    .split(' ')
+    .map((what, n) => [what, 100 + 2 * n]);
+  const steps = [...repeats, ...fc.sample(fc.tuple(kind, fc.nat(9999)), { numRuns: 150, unbiased: true })];
+  for (const [step, [what, n]] of steps.entries()) {
     if (what !== 'agent') await tab.page.evaluate(changeSilently, what, n, urls);
     else {
       const region = { x: (n % 80) / 100, y: (n % 71) / 100, width: 0.2, height: 0.2 };
       await tab.edit({ region }, { operation: 'fill', color: `hsl(${n % 360} 90% 30%)` });
     }
-    expect(difference(await freshRender(tab.page), await tab.exportPixels()).count, `step ${step}: ${what}`).toBe(0);
+    const exported = await tab.exportPixels();
+    // Fabric rounds a cached object's pixels a little differently.
+    const hasCached = await tab.page.evaluate(() => window.canvas._objects.some((each) => each.objectCaching));
+    const fresh = await (hasCached ? fullExport(tab) : freshRender(tab.page));
+    expect(difference(fresh, exported).count, `step ${step}: ${what}`).toBe(0);
   }
 });
 
@@ -88,6 +125,40 @@ test('each revision equals the canvas on screen, as a photograph and its edited 
       if (isChecked) expect(difference(await tab.exportPixels(), await onScreen()).count, `step ${index}`).toBe(0);
     }
   }
+});
+
+test("each edit of a movable image starts from the source that it has now, whatever the last one's was", async () => {
+  const setUp = async (app, url) => app.mount() && app.add(await app.image(url, { left: 100, top: 100 }));
+  const tab = await shareFabric(harness, 6, setUp, serve(harness, await photo(400, 300), 'image/png'));
+  const { width, height } = tab.info;
+  const changes = {
+    nothing() {},
+    undo: () => tab.call('undo'),
+    reload: () => inApp(tab.page, (app) => app.load(app.save())),
+    // The same element, with other pixels of the same size.
+    scribble: (n) =>
+      inApp(
+        tab.page,
+        async ({ canvas }, n) => {
+          const element = canvas.item(0).getElement();
+          const copy = Object.assign(document.createElement('canvas'), { width: 400, height: 300 }).getContext('2d');
+          copy.drawImage(element, 0, 0);
+          copy[n % 2 ? 'fillRect' : 'clearRect'](n % 390, 290, 10, 10);
+          element.src = copy.canvas.toDataURL();
+          await element.decode();
+        },
+        n,
+      ),
+  };
+  const kinds = ['nothing', 'nothing', 'reload', 'scribble', 'nothing', 'undo', 'nothing', 'scribble', 'nothing'];
+  for (const [step, n] of fc.sample(fc.nat(9999), { numRuns: kinds.length, unbiased: true }).entries()) {
+    await changes[kinds[step]](2 * n + Number(step < 5));
+    const before = await tab.exportPixels();
+    const rect = { x: 110 + (n % 300), y: 110 + (n % 170), width: 60, height: 70 };
+    await tab.edit(pixelRegion({ width, height }, rect), { operation: 'fill', color: `hsl(${step * 40} 90% 30%)` });
+    expect(difference(before, await tab.exportPixels()), `step ${step}`).toEqual(exactly(rect));
+  }
+  expect(await objectsOf(tab)).toMatchObject([{ type: 'image' }]);
 });
 
 test('what a page paints on the source that TabBrush gave its image is in the next export', async () => {
@@ -124,7 +195,6 @@ test('each view shows the picture as it is, at any zoom, after any edits and und
     const exported = sharp((await tab.call('export')).path).extract(part);
     const shrunk = await exported.resize(json.width, json.height, { fit: 'fill' }).toBuffer();
     const [seen, truth] = await Promise.all([jpeg, shrunk].map(blurred));
-    const worst = seen.reduce((most, value, at) => Math.max(most, Math.abs(value - truth[at])), 0);
-    expect(worst, `step ${index}`).toBeLessThan(40);
+    expect(worstError(seen, truth), `step ${index}`).toBeLessThan(40);
   }
 });

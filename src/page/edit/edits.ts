@@ -7,21 +7,20 @@ import type { PageArguments, PageResult } from '../../protocol/page';
 import type { Attachment } from '../attachment';
 import { checkReadable } from '../document/draw';
 import { describeObjects, requireObject } from '../document/object-list';
-import type { Scene } from '../document/scene';
 import type { Step } from '../editors/editor';
 import { dissolveSelection, IDENTITY } from '../fabric/objects';
 import type { FabricObject } from '../fabric/types';
 import { checkDeadline } from '../wait';
 import { objectStep } from './object-step';
 import { patchPlacement } from './patch';
-import { canvasChanged, type Locate, type Placement } from './placement';
+import { canvasChanged, type Locate, type Placement, type Staged } from './placement';
 import { planEdit } from './plan';
 import { sourcePlacement } from './source';
 
 interface RunningEdit {
   placement: Placement;
   geometryId: string;
-  staged?: (scene: Scene) => Step;
+  staged?: Staged;
 }
 
 /** Every change that an agent makes to the canvas. Each `editId` changes it at most once, and never after its end. */
@@ -72,9 +71,10 @@ export class Edits {
     return { blob: binaryOf([this.find(editId).placement.read(this.attachment.scene(), rect)]) };
   }
 
-  async stage({ editId, rect, blob }: PageArguments['stageEdit']): Promise<undefined> {
+  async stage({ editId, rect, blob }: PageArguments['stageEdit']): Promise<PageResult<'stageEdit'>> {
     const edit = this.find(editId);
     edit.staged = await edit.placement.stage(this.attachment.scene(), rect, blob);
+    return { sourceName: edit.staged.sourceName };
   }
 
   commit({ editId, deadline }: PageArguments['commitEdit']): Promise<unknown> {
@@ -82,7 +82,7 @@ export class Edits {
       const { staged } = this.find(editId);
       if (!staged) throw fail('internal_error', 'The edit has no result to apply.');
       this.running.delete(editId);
-      return this.apply(editId, staged(this.attachment.scene()));
+      return this.apply(editId, staged.stepFor(this.attachment.scene()));
     });
   }
 

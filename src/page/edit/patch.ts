@@ -5,6 +5,7 @@ import { maskArea, maskBounds, type Mask } from '../../protocol/mask';
 import { readScene } from '../document/draw';
 import type { Scene } from '../document/scene';
 import { createContext } from '../document/surface';
+import type { Step } from '../editors/editor';
 import { createImage, markAsPatch } from '../fabric/images';
 import { insertObject } from '../fabric/objects';
 import type { FabricImage } from '../fabric/types';
@@ -74,7 +75,7 @@ export function patchPlacement(start: Scene, mask: Mask, locate?: Locate): Place
         }
         patch.set({ globalCompositeOperation: 'copy' });
       }
-      return (scene) => {
+      const stepFor = (scene: Scene): Step => {
         if (!areEqualIn(mask, bounds, under, read(scene, bounds))) throw canvasChanged();
         position(patch, scene, rect);
         const layer = locate ? locate() : scene.layers.at(-1);
@@ -86,6 +87,7 @@ export function patchPlacement(start: Scene, mask: Mask, locate?: Locate): Place
           revert: () => scene.canvas.remove(patch),
         };
       };
+      return { stepFor };
     },
   };
 }

@@ -9,12 +9,17 @@ import type { FabricObject } from '../fabric/types';
 /** Finds the edit's layer again, since an editor's undo may have built it anew. */
 export type Locate = () => FabricObject | undefined;
 
+export interface Staged extends PageResult<'stageEdit'> {
+  /** Checks that the edit still fits. It changes nothing yet. */
+  stepFor(scene: Scene): Step;
+}
+
 /** One way to bring an edit's pixels into the document. */
 export interface Placement {
   workSpace: Omit<PageResult<'beginEdit'>, 'above'>;
   read(scene: Scene, rect: Rect): Uint8ClampedArray<ArrayBuffer>;
-  /** Decodes the result. The function it gives checks that the edit still fits, and changes nothing either. */
-  stage(scene: Scene, rect: Rect, result: Binary): Promise<(scene: Scene) => Step>;
+  /** Decodes the result. */
+  stage(scene: Scene, rect: Rect, result: Binary): Promise<Staged>;
 }
 
 export function canvasChanged(): TabBrushError {

@@ -6,10 +6,11 @@ import { checkSize } from '../../protocol/limits';
 import { forEachRun, isEmptyMask, maskBounds, type Mask } from '../../protocol/mask';
 import { PIXELS_PER_TASK } from '../../protocol/page-link';
 import { needsOwnCanvas } from '../document/draw';
-import { mipFactor } from '../document/shrink';
 import type { Picture } from '../document/picture';
 import type { Scene } from '../document/scene';
-import { createContext, allocateContext, readContext } from '../document/surface';
+import { mipFactor } from '../document/shrink';
+import { allocateContext, createContext, readContext } from '../document/surface';
+import type { Step } from '../editors/editor';
 import {
   createImage,
   isImage,
@@ -17,6 +18,7 @@ import {
   setSourceKey,
   sizeOf,
   sourceKey,
+  sourceNameOf,
   sourceToScene,
   sourceWindow,
 } from '../fabric/images';
@@ -123,7 +125,12 @@ export function sourcePlacement(
   };
 
   return {
-    workSpace: { ...size, mask: editable, output: isRaw ? 'pixels' : isPainted ? 'patch' : 'source' },
+    workSpace: {
+      ...size,
+      mask: editable,
+      output: isRaw ? 'pixels' : isPainted ? 'patch' : 'source',
+      sourceName: sourceNameOf(target._originalElement),
+    },
     read(scene, rect) {
       const context = createContext(rect);
       context.drawImage(find(scene)._originalElement, -rect.x, -rect.y);
@@ -131,10 +138,11 @@ export function sourcePlacement(
     },
     async stage(now, rect, result) {
       const { canvas, editor } = now;
-      const versions = isPainted
-        ? await painting(find(now)._originalElement, await decode(result), editable, rect, !!editor.neverSerializes)
-        : replacing((await createImage(canvas, result, size))._originalElement);
-      return (scene) => {
+      const next = isPainted ? undefined : (await createImage(canvas, result, size))._originalElement;
+      const versions = next
+        ? replacing(next)
+        : await painting(find(now)._originalElement, await decode(result), editable, rect, !!editor.neverSerializes);
+      const stepFor = (scene: Scene): Step => {
         const image = find(scene);
         const { edited, original } = versions(image);
         const apply = (): void => {
@@ -145,6 +153,7 @@ export function sourcePlacement(
         checkContained(scene, mask, image, matrix, { apply, revert });
         return { kind: 'modify', target: rootOf(image), apply, revert };
       };
+      return { stepFor, sourceName: next && sourceNameOf(next) };
     },
   };
 }

@@ -38,12 +38,23 @@ export function sourceKey(source: Source): string {
   if (!('src' in source)) return setSourceKey(source);
   const { src } = source;
   if (!src.startsWith('data:') && src.length <= SHORT_URL) return src;
+  return setSourceKey(source, digestOf(src));
+}
+
+/** Samples of a long URL. Its end is whole, and a PNG has the checksum of its pixels there. */
+function digestOf(src: string): string {
   let hash = 0;
   for (let at = 0, step = Math.ceil(src.length / 2 ** 16); at < src.length; at += step) {
     hash = (Math.imul(hash, 31) + src.charCodeAt(at)) | 0;
   }
   const kind = src.startsWith(PATCH_MARK, PATCH_MARK_AT) ? 'patch' : 'data';
-  return setSourceKey(source, `${kind} ${src.length} ${hash} ${src.slice(-48)}`);
+  return `${kind} ${src.length} ${hash} ${src.slice(-48)}`;
+}
+
+/** Read afresh, unlike its key, since an element can be given another `src`. */
+export function sourceNameOf(source: Source): string | undefined {
+  const src = source instanceof HTMLImageElement && source.complete ? source.currentSrc : '';
+  return src.startsWith('data:image/png;') ? digestOf(src) : undefined;
 }
 
 export function markAsPatch(png: Binary): Blob {

@@ -21,11 +21,18 @@ const US = 'TabBrush';
 const table = new Table('Median ms');
 const row = {
   job: (megapixels: number) => `Select, fill, export, ${megapixels} MP`,
+  firstJob: (megapixels: number) => `The first time, ${megapixels} MP`,
   file: (megapixels: number) => `Its file, MB, ${megapixels} MP`,
   first: 'Share and first export, 12 MP',
   start: 'Start to tools/list',
   list: 'tools/list, bytes',
 };
+
+async function timeJob(name: string, megapixels: Megapixels, job: (run: number) => Promise<unknown>): Promise<void> {
+  const first = await time(() => job(RUNS[megapixels] + 1));
+  table.set(row.job(megapixels), name, await restedTime(RUNS[megapixels], job));
+  table.set(row.firstJob(megapixels), name, first);
+}
 
 async function measureTabBrush(studio: Studio, photos: Map<Megapixels, Buffer>): Promise<void> {
   const { agent } = studio;
@@ -34,12 +41,12 @@ async function measureTabBrush(studio: Studio, photos: Map<Megapixels, Buffer>):
     const tools = await share(page, agent);
     await sleep(REST_MS);
     let path = '';
-    const job = await restedTime(RUNS[megapixels], async (run) => {
+    const job = async (run: number): Promise<void> => {
       await tools('select_region', { region: regionOf(run) });
       await tools('request_edit', { operation: 'fill', color: colourOf(run) });
       ({ path } = await tools<{ path: string }>('export'));
-    });
-    table.set(row.job(megapixels), US, job);
+    };
+    await timeJob(US, megapixels, job);
     table.set(row.file(megapixels), US, statSync(path).size / 1e6);
     if (megapixels === 12) {
       table.set('view or screenshot', US, await restedTime(9, () => tools('view')));
@@ -118,8 +125,7 @@ async function measurePeer(studio: Studio, kind: PeerKind, photos: Map<Megapixel
     for (const [megapixels, photo] of photos) {
       await load(photo, megapixels);
       let bytes = 0;
-      const job = await restedTime(RUNS[megapixels], async (run) => (bytes = await changeAndSave(fill(run))));
-      table.set(row.job(megapixels), kind.name, job);
+      await timeJob(kind.name, megapixels, async (run) => (bytes = await changeAndSave(fill(run))));
       table.set(row.file(megapixels), kind.name, bytes / 1e6);
       if (megapixels !== 12) continue;
       table.set('view or screenshot', kind.name, await restedTime(9, () => peer.call(kind.screenshot)));

@@ -1,21 +1,22 @@
-// Whether cost grows no faster than the job: many objects, a long history, many agents, many edits, and none at all.
+// Whether cost grows no faster than the job: other layouts, many objects, a long history, many agents, many edits, and none at all.
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
 import { Agent } from '../scripts/stage/agent';
 import { hubStatus } from '../scripts/stage/faults';
-import { medianOf, medianTime, Table, time } from './support/measure';
-import { colourOf, photograph, regionOf } from './support/photographs';
+import { medianOf, medianTime, restedTime, Table, time } from './support/measure';
+import { colourOf, photograph, regionOf, type Megapixels } from './support/photographs';
 import { share, withStudio, type Studio, type Tools } from './support/studio';
 
 const RUNS = 5;
 const IDLE_MS = 20_000;
-let posters = 0;
+let pictures = 0;
 
-async function openPoster({ site, browser }: Studio, objects: number): Promise<Page> {
-  const photo = site.put(`/poster-${++posters}.jpg`, await photograph(1, posters), 'image/jpeg');
+/** `address` is that of a page in bench/pages, with its query. */
+async function openPage({ site, browser }: Studio, address: string, megapixels: Megapixels): Promise<Page> {
+  const photo = site.put(`/picture-${++pictures}.jpg`, await photograph(megapixels, pictures), 'image/jpeg');
   const page = await browser.newPage();
-  await page.goto(`${site.origin}/bench/pages/poster.html?objects=${objects}&photo=${photo}`);
+  await page.goto(`${site.origin}/bench/pages/${address}&photo=${photo}`);
   await page.waitForSelector('.ready');
   return page;
 }
@@ -23,6 +24,20 @@ async function openPoster({ site, browser }: Studio, objects: number): Promise<P
 async function fill(tools: Tools, run: number): Promise<number> {
   await tools('select_region', { region: regionOf(run) });
   return time(() => tools('request_edit', { operation: 'fill', color: colourOf(run) }));
+}
+
+async function layoutCosts(studio: Studio): Promise<void> {
+  const table = new Table('Select, fill and export at 12 MP, ms');
+  for (const layout of ['background', 'headline', 'movable']) {
+    const page = await openPage(studio, `photo.html?layout=${layout}`, 12);
+    const tools = await share(page, studio.agent);
+    const job = (run: number): Promise<unknown> => fill(tools, run).then(() => tools('export'));
+    await sleep(1500);
+    table.set(layout, 'First', await time(() => job(RUNS + 1)));
+    table.set(layout, 'Median of later ones', await restedTime(RUNS, job));
+    await page.close();
+  }
+  table.print();
 }
 
 async function posterCosts(studio: Studio): Promise<void> {
@@ -33,7 +48,7 @@ async function posterCosts(studio: Studio): Promise<void> {
     ['200 objects, after 50 edits', 200, 50],
   ] as const;
   for (const [column, objects, edits] of cases) {
-    const page = await openPoster(studio, objects);
+    const page = await openPage(studio, `poster.html?objects=${objects}`, 1);
     const tools = await share(page, studio.agent);
     for (let run = 0; run < edits; run++) await fill(tools, run);
     const seen = await tools<{ objects: { objectId: string; text?: string }[] }>('view');
@@ -56,7 +71,7 @@ async function agentCosts(studio: Studio): Promise<void> {
   const agents = await Promise.all(Array.from({ length: 10 }, (_, n) => Agent.start(`Agent ${n}`, studio.env)));
   const [pages, tabs]: [Page[], Tools[]] = [[], []];
   for (const agent of agents) {
-    pages.push(await studio.openEditor(await photograph(1, ++posters)));
+    pages.push(await studio.openEditor(await photograph(1, ++pictures)));
     tabs.push(await share(pages.at(-1)!, agent));
   }
   for (const count of [1, 10]) {
@@ -80,8 +95,11 @@ async function memoryCosts(studio: Studio): Promise<void> {
   const large = await studio.openEditor(await photograph(12));
   const tools = await share(large, studio.agent);
   for (let run = 0; run < 10; run++) await fill(tools, run).then(() => tools('export'));
-  clearInterval(sampling);
   set('Hub at its peak, 12 MP (46 MB raw), MB', peak);
+  await tools('select_region', { region: regionOf(10) });
+  await tools('request_edit', { operation: 'remove' });
+  clearInterval(sampling);
+  set('Hub at its peak with a remove, MB', peak);
 
   await sleep(IDLE_MS / 2);
   const before = await large.metrics();
@@ -102,6 +120,6 @@ async function memoryCosts(studio: Studio): Promise<void> {
 }
 
 // Each has a hub of its own, so that one's memory is not another's.
-for (const costs of [posterCosts, agentCosts, memoryCosts]) {
+for (const costs of [layoutCosts, posterCosts, agentCosts, memoryCosts]) {
   if (process.argv.length === 2 || costs.name.startsWith(process.argv[2])) await withStudio(costs);
 }

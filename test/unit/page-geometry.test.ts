@@ -19,7 +19,7 @@ describe('the source mask', () => {
   const SOURCE = { x: 0, y: 0, width: 30, height: 24 };
   const rects = fc.record({ x: whole(0, 20), y: whole(0, 20), width: whole(1, 20), height: whole(1, 20) });
 
-  test('no pixel outside the selection samples a source pixel in it', () => {
+  test('no pixel outside the selection samples a source pixel in it, even if its place is a hundredth off', () => {
     const placed = fc
       .tuple(
         between(15, 25),
@@ -41,7 +41,7 @@ describe('the source mask', () => {
           const at = mapPoint(toSource, { x: (index % 40) + 0.5, y: Math.floor(index / 40) + 0.5 });
           if (selected || at.x < 0.01 || at.y < 0.01 || at.x > 29.99 || at.y > 23.99) return false;
           const near = (value, limit) =>
-            [Math.floor(value - 0.498), Math.ceil(value - 0.502)].filter((each) => each >= 0 && each < limit);
+            [Math.floor(value - 0.51), Math.ceil(value - 0.49)].filter((each) => each >= 0 && each < limit);
           return near(at.y, 24).some((y) => near(at.x, 30).some((x) => editable[y * 30 + x]));
         });
         expect(leaks).toBe(false);

@@ -22,8 +22,10 @@ import {
   type Mask,
 } from '../../protocol/mask';
 
-/** A sampling weight below this cannot change an 8-bit value. */
+/** A shift this close to a whole number of pixels is drawn as one. */
 const EPSILON = 0.001;
+/** How far a sample may land from its place, since browsers work it out in 32 bits. The least weight can flip a level. */
+const DRIFT = 0.02;
 
 function rimOf(mask: Mask, radius: number, size: Size): Mask {
   return combineMasks(growMask(mask, radius, size), mask, 'subtract');
@@ -33,9 +35,10 @@ export function shrinkMask(mask: Mask, radius: number, size: Size): Mask {
   return combineMasks(mask, growMask(rimOf(mask, 1, size), radius, size), 'subtract');
 }
 
-function isWholeShift([a, b, c, d, e, f]: Matrix): boolean {
-  const isLevel = [a - 1, b, c, d - 1].every((value) => Math.abs(value) < 1e-9);
-  return isLevel && [e, f].every((value) => Math.abs(value - Math.round(value)) < EPSILON);
+/** Whether a source coordinate of `across·x + down·y + shift` puts pixel centres exactly on pixel centres. */
+function isExact(across: number, down: number, shift: number): boolean {
+  const [least, most] = [Math.abs(across), Math.abs(down)].sort((a, b) => a - b);
+  return least < 1e-9 && Math.abs(most - 1) < 1e-9 && Math.abs(shift - Math.round(shift)) < EPSILON;
 }
 
 /**
@@ -47,7 +50,8 @@ export function sourceMask(mask: Mask, artboard: Size, toArtboard: Matrix, windo
   const toSource = invert(toArtboard);
   const [a, b, c, d, e, f] = toSource;
   const shown = wholePixels(window);
-  if (isWholeShift(toSource)) {
+  const [isExactX, isExactY] = [isExact(a, c, e), isExact(b, d, f)];
+  if (isExactX && isExactY && a > 0.5 && d > 0.5) {
     const rows = mask.rows.map((row) => row.map((x) => x + Math.round(e)));
     return clipMask({ top: mask.top + Math.round(f), rows }, shown);
   }
@@ -70,18 +74,19 @@ export function sourceMask(mask: Mask, artboard: Size, toArtboard: Matrix, windo
   // An averaged pixel is half as wide again as its sampling reach, and wider still where a size was odd.
   const beyond = mip > 1 ? 2 * mip - 1 : 0;
   /** The first and last source pixel along one axis that a sample reads. One that grazes the image reads its edge. */
-  const taps = (at: number, half: number, from: number, length: number): [number, number] => {
-    if (at + half <= from + EPSILON || at - half >= from + length - EPSILON) return [Infinity, -Infinity];
+  const taps = (at: number, half: number, from: number, length: number, drift: number): [number, number] => {
+    if (at + half <= from - drift || at - half >= from + length + drift) return [Infinity, -Infinity];
     const centre = Math.min(Math.max(at - 0.5, from), from + length - 1);
-    return [Math.floor(centre + EPSILON) - beyond, Math.ceil(centre - EPSILON) + beyond];
+    return [Math.floor(centre - drift) - beyond, Math.ceil(centre + drift) + beyond];
   };
   const [halfX, halfY] = [(Math.abs(a) + Math.abs(c)) / 2, (Math.abs(b) + Math.abs(d)) / 2];
+  const [driftX, driftY] = [isExactX, isExactY].map((exact) => (exact ? -EPSILON : DRIFT));
   const spread = Math.hypot(toArtboard[0], toArtboard[1]) + Math.hypot(toArtboard[2], toArtboard[3]);
   forEachRun(rimOf(mask, Math.ceil(spread * (1 + beyond)) + 2, artboard), (y, start, end) => {
     for (let x = start; x < end; x++) {
       const point = mapPoint(toSource, { x: x + 0.5, y: y + 0.5 });
-      const [left, right] = taps(point.x, halfX, shown.x, shown.width);
-      const [top, bottom] = taps(point.y, halfY, shown.y, shown.height);
+      const [left, right] = taps(point.x, halfX, shown.x, shown.width, driftX);
+      const [top, bottom] = taps(point.y, halfY, shown.y, shown.height, driftY);
       const [from, to] = [Math.max(left - rect.x, 0), Math.min(right + 1 - rect.x, rect.width)];
       const lastRow = from < to ? Math.min(bottom - rect.y, rect.height - 1) : -1;
       for (let row = Math.max(top - rect.y, 0); row <= lastRow; row++) {

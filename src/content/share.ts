@@ -78,8 +78,7 @@ export class Share {
   async run({ command, pictureId, deadline }: Route, args: object): Promise<unknown> {
     const { signal } = this.granted;
     signal.throwIfAborted();
-    // A frame that the page holds stays as it is, whatever has happened since.
-    const state = command === 'readFrame' ? this.state : await abortable(this.refresh(), signal);
+    const state = await abortable(this.refresh(), signal);
     signal.throwIfAborted();
     if (state.pictureId !== pictureId) throw endedError('closed');
     if (Date.now() > deadline) throw fail('action_timeout', 'The page was too slow, so nothing was done.');

@@ -2,7 +2,7 @@ import { isSameSize, wholeOf, wholePixels, type Size } from '../protocol/geometr
 import type { Frame } from '../protocol/page';
 import { blends, drawScene, needsOwnCanvas } from './document/draw';
 import type { Scene } from './document/scene';
-import { createContext, allocateContext, ONE_PIXEL, readContext, redraw } from './document/surface';
+import { allocateContext, createContext, ONE_PIXEL, readContext, redraw } from './document/surface';
 import { isImage } from './fabric/images';
 import { IDENTITY, withChildren } from './fabric/objects';
 import type { Context } from './fabric/types';

@@ -7,8 +7,8 @@ import { isImage } from '../fabric/images';
 import { boundsIn, childrenOf, familyOf, lineageOf, typeOf } from '../fabric/objects';
 import type { Context, FabricCanvas, FabricObject } from '../fabric/types';
 import { withOverrides, type Overrides } from '../overrides';
-import { drawEvenly, drawQuickly } from './shrink';
 import type { Scene } from './scene';
+import { drawEvenly, drawQuickly } from './shrink';
 import { createContext, ONE_PIXEL, readContext } from './surface';
 
 /** Which part of the document to draw. By default, all of it. */

@@ -16,7 +16,7 @@ import { createContext } from './surface';
 const copies = new WeakMap<Source, Context>();
 
 /** Draws `part` of the copy. Halving averages each four pixels, so a part comes out just as within the whole. */
-function redraw(copy: Context, source: Source, part: Rect, mip: number): void {
+function shrinkPart(copy: Context, source: Source, part: Rect, mip: number): void {
   let [from, area] = [source, mapRect(scaling(mip), part)];
   for (let left = mip / 2; left >= 1; left /= 2) {
     const to = left > 1 ? wholeOf(mapRect(scaling(left), part)) : part;
@@ -36,7 +36,7 @@ export function smallCopy(source: Source, mip: number): Source {
   const parts = painted.map((rect) => intersect(wholePixels(mapRect(scaling(1 / mip), rect)), whole));
   const isLess = parts.reduce((sum, { width, height }) => sum + width * height, 0) < whole.width * whole.height;
   for (const part of context === known && isLess ? parts : [whole]) {
-    if (!isEmpty(part)) redraw(context, source, part, mip);
+    if (!isEmpty(part)) shrinkPart(context, source, part, mip);
   }
   copies.set(source, context);
   return context.canvas;

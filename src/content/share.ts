@@ -89,7 +89,7 @@ export class Share {
 
   show(status: TabStatus): void {
     this.status = status;
-    this.draw();
+    this.drawSoon();
   }
 
   paint(): void {

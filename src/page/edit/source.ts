@@ -129,7 +129,7 @@ export function sourcePlacement(
       ...size,
       mask: editable,
       output: isRaw ? 'pixels' : isPainted ? 'patch' : 'source',
-      sourceName: sourceNameOf(target._originalElement),
+      sourceName: isPainted ? undefined : sourceNameOf(target._originalElement),
     },
     read(scene, rect) {
       const context = createContext(rect);

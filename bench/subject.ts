@@ -10,7 +10,7 @@ import { selectSubject, type SubjectPrompt } from '../src/engines/subject/index'
 import { stopWorkers } from '../src/engines/workers';
 import { homePath } from '../src/home/paths';
 import { failureOf } from '../src/protocol/errors';
-import { pad } from '../src/protocol/geometry';
+import { isSameSize, pad } from '../src/protocol/geometry';
 import { EMPTY_MASK, type Mask } from '../src/protocol/mask';
 import {
   compositeCases,
@@ -63,7 +63,7 @@ async function measure(method: string, home: string): Promise<void> {
 async function openCv(): Promise<Trial[]> {
   const jobs = cases.map(({ raster, box }, index) => {
     // It fails when no background is left to learn from.
-    const { x, y, width, height } = box.width === raster.width && box.height === raster.height ? pad(box, -2) : box;
+    const { x, y, width, height } = isSameSize(box, raster) ? pad(box, -2) : box;
     return {
       picture: join(scratch, `${index}.png`),
       output: join(scratch, `${index}.out.png`),

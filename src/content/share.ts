@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { abortable } from '../protocol/abort';
 import { fail, failureOf, unwrap, type Outcome } from '../protocol/errors';
-import type { Point } from '../protocol/geometry';
+import { isSameSize, type Point } from '../protocol/geometry';
 import { randomId } from '../protocol/handshake';
 import { checkSize } from '../protocol/limits';
 import type { Mask } from '../protocol/mask';
@@ -164,8 +164,7 @@ export class Share {
   private accept(state: PageState): PageState {
     const before = this.state;
     this.state = state;
-    const reshaped = state.width !== before.width || state.height !== before.height;
-    if (reshaped || state.geometryId !== before.geometryId) this.selection.reset();
+    if (!isSameSize(state, before) || state.geometryId !== before.geometryId) this.selection.reset();
     if (!this.ended && state.pictureId !== before.pictureId) {
       this.tell({ grantId: this.grantId, type: 'picture', pictureId: state.pictureId }).catch(() => undefined);
     }

@@ -1,5 +1,5 @@
 import { forEachRun, clipMask, type Mask } from '../protocol/mask';
-import { intersect, wholeOf, type Rect, type Size } from '../protocol/geometry';
+import { intersect, isSameSize, wholeOf, type Rect, type Size } from '../protocol/geometry';
 
 /** Pixels on demand, as straight RGBA. A read may be a transfer from the browser, and its result is the caller's own. */
 export interface Picture extends Size {
@@ -48,6 +48,6 @@ function offsetIn(rect: Rect, x: number, y: number): number {
 
 /** The part of a patch that is `inner`. */
 export function trim({ rect, data }: Patch, inner: Rect): Patch {
-  if (inner.width === rect.width && inner.height === rect.height) return { rect, data };
+  if (isSameSize(inner, rect)) return { rect, data };
   return { rect: inner, data: crop({ ...rect, data }, { ...inner, x: inner.x - rect.x, y: inner.y - rect.y }) };
 }

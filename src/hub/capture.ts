@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import type { Pictures } from '../projects/pictures';
 import { encodeStrip, stripRects, type Channels, type Strip } from '../projects/png-strips';
 import { rejected } from '../protocol/errors';
+import { isSameSize } from '../protocol/geometry';
 import { isWithinLimits } from '../protocol/limits';
 import type { Frame, PageArguments, PageResult } from '../protocol/page';
 import { PIXELS_PER_TASK, STRIP_ROWS } from '../protocol/page-link';
@@ -57,9 +58,9 @@ async function readStrips(
 
 /** Stores a frame as a PNG. Only what differs from `earlier` is moved and compressed. */
 export async function capture(frame: Frame, read: ReadFrame, pictures: Pictures, earlier?: Base): Promise<Base> {
-  const { frameId, width, height } = frame;
+  const { frameId } = frame;
   if (!isWithinLimits(frame)) throw badFrame();
-  const fits = earlier?.picture.width === width && earlier.picture.height === height;
+  const fits = earlier && isSameSize(earlier.picture, frame);
   const base = fits && pictures.isIntact(earlier.picture) ? earlier : undefined;
   if (base?.frameId === frameId) return base;
 

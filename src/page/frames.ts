@@ -1,6 +1,6 @@
 import { binaryOf } from '../protocol/binary';
 import { rejected } from '../protocol/errors';
-import { intersect, isEmpty, wholeOf, type Rect } from '../protocol/geometry';
+import { intersect, isEmpty, isSameSize, wholeOf, type Rect } from '../protocol/geometry';
 import type { Frame, PageArguments, PageResult } from '../protocol/page';
 import { STRIP_ROWS } from '../protocol/page-link';
 
@@ -53,7 +53,7 @@ export class Frames {
     const { frame, context, changed } = this.held;
     if (isFirst) {
       const base = this.read.frame;
-      const fits = !!base && base.frameId === baseId && base.width === frame.width && base.height === frame.height;
+      const fits = !!base && base.frameId === baseId && isSameSize(base, frame);
       this.read = { strips: fits ? this.read.strips : [] };
     }
     const span = changed && frame.changes?.baseId === baseId ? changed : undefined;

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { refuse, restorable } from '../../projects/manage';
+import { isSameSize } from '../../protocol/geometry';
 import { randomId } from '../../protocol/handshake';
 import type { Hub } from '../context';
 import { placePixels, type PixelEdit } from '../place-pixels';
@@ -20,7 +21,7 @@ export async function putBack(hub: Hub, fileKey: string, sessionId?: string): Pr
     begin: { editId: randomId(), target: 'all', whole: true },
     record: { kind: 'edit', operation: 'restore', arguments: { revision } },
     async compute({ picture }) {
-      if (picture.width !== width || picture.height !== height) {
+      if (!isSameSize(picture, { width, height })) {
         const sizes = `This revision is ${width} × ${height}, and the canvas is ${picture.width} × ${picture.height}.`;
         throw refuse('size_differs', sizes);
       }

@@ -1,4 +1,4 @@
-import type { Size } from '../../protocol/geometry';
+import { isSameSize, type Size } from '../../protocol/geometry';
 import type { ObjectIds } from '../document/object-ids';
 import type { Scene } from '../document/scene';
 import { isPhoto } from '../fabric/images';
@@ -79,7 +79,7 @@ export function restoreSnapshot({ canvas, artboard }: Scene, now: Snapshot, want
   canvas.backgroundColor = wanted.backgroundColor;
   if (wanted.clip) restoreObject(wanted.clip, (canvas.clipPath ??= wanted.clip.object));
   // The element also changes size with the window. Only a crop or a turn of the photograph makes that part of a step.
-  const resized = now.size.width !== wanted.size.width || now.size.height !== wanted.size.height;
+  const resized = !isSameSize(now.size, wanted.size);
   if (resized && photoChanged && !artboard.workspace) canvas.setDimensions(wanted.size);
 
   const kept = new Set(objects);
